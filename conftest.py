@@ -5,6 +5,10 @@ import pytest
 from lessons_lib.display.languages import use_language
 
 
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, help="how many seeds the checkers and the claims get")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """nbval re-runs English by default, and the other languages with `-m slow`."""

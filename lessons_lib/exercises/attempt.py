@@ -26,13 +26,17 @@ class Attempt:
         self.solution = solution
         self._seeds = np.random.SeedSequence(seed)
 
+    def seed(self) -> np.random.SeedSequence:
+        """A new seed. All the chance in a check starts here."""
+        return self._seeds.spawn(1)[0]
+
     def rng(self) -> np.random.Generator:
         """A new generator for the checker's own test data."""
-        return np.random.default_rng(self._seeds.spawn(1)[0])
+        return np.random.default_rng(self.seed())
 
     def uniforms(self, first: ArrayLike = ()) -> Uniforms:
         """A new `rng` for the student's sampler, which starts with the values in `first`."""
-        return Uniforms(self._seeds.spawn(1)[0], first)
+        return Uniforms(self.seed(), first)
 
     def value(self) -> Any:
         """An answer that is a value, such as a number or a list."""
@@ -77,7 +81,7 @@ class Attempt:
 
         Pass the result to `as_array`, after any diagnosis that rests on its shape or its NaNs.
         """
-        seed = self._seeds.spawn(1)[0]
+        seed = self.seed()
         trials = [Uniforms(seed), Uniforms(seed)]
         results = [self.call(*args, 20, rng, endless=endless) for rng in trials]
         first, second = (as_array(result, None, finite=False) for result in results)
