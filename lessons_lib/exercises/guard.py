@@ -19,7 +19,8 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.verdict import NotAttempted, Wrong
 
 STEPS = 2_000_000  # lines of the student's own code, in one call
-SECONDS = 10  # for a loop whose every turn is slow
+SECONDS = 4  # of the processor's time, for a loop whose every turn is slow
+PATIENCE = 30  # seconds on the clock, for a loop that only waits
 
 _LIBRARIES = (
     "<frozen",
@@ -32,16 +33,26 @@ _LIBRARIES = (
 def run_guarded(function: Callable[..., Any], *args: Any, steps: int, endless: str) -> Any:
     """Return `function(*args)`, or raise `Wrong`: with the message `endless` if it runs away."""
     watchers: list[Any] = []
-    deadline = time.monotonic() + SECONDS
+    started, work = time.monotonic(), time.thread_time()
+    looked, look_at, stride = started, steps, 1
 
     def count_line(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal steps
+        nonlocal steps, looked, look_at, stride
         steps -= 1
-        if steps < 0:
-            raise stop(endless, frame)
-        if time.monotonic() > deadline:
-            slow = tr("If it is only slow, work on whole arrays rather than one value at a time.")
-            raise stop(f"{endless} {slow}", frame)
+        if steps < look_at:
+            if steps < 0:
+                raise stop(endless, frame)
+            now = time.monotonic()
+            if now - started > SECONDS and (
+                time.thread_time() - work > SECONDS or now - started > PATIENCE
+            ):
+                slow = tr(
+                    "If it is only slow, work on whole arrays rather than one value at a time."
+                )
+                raise stop(f"{endless} {slow}", frame)
+            # While lines are quick, look at the clock less often.
+            stride = 0 if now - looked > 0.001 else stride + (stride < 16)
+            looked, look_at = now, steps - stride
         return count_line
 
     def stop(message: str, frame: FrameType) -> Wrong:

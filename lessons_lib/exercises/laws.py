@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from lessons_lib.display import plots
 from lessons_lib.display.languages import tr
@@ -12,12 +12,14 @@ from lessons_lib.exercises.verdict import Plot, Wrong
 from lessons_lib.inputs import Floats
 
 FALSE_ALARM = 1e-7  # the chance that one test refuses a right answer
-MOST_ERRORS = float(stats.norm.isf(FALSE_ALARM / 2))  # the same, in standard errors: about 5.3
+MOST_ERRORS = -float(special.ndtri(FALSE_ALARM / 2))  # the same, in standard errors: about 5.3
 
 
 def follows(draws: Floats, cdf: Curve) -> bool:
     """Whether the draws pass a Kolmogorov-Smirnov test against a continuous CDF."""
-    return bool(stats.ks_1samp(draws, cdf, method="asymp").pvalue > FALSE_ALARM)
+    n = draws.size
+    gaps = cdf(np.sort(draws)) - (np.arange(n) + 0.5) / n  # from the middle of each step
+    return bool(special.kolmogorov(np.sqrt(n) * (np.abs(gaps).max() + 0.5 / n)) > FALSE_ALARM)
 
 
 def has_mean(values: Floats, mean: float, sd: float) -> bool:

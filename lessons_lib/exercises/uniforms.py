@@ -1,5 +1,6 @@
 """The `rng` that a student's sampler is given."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.verdict import Wrong
+from lessons_lib.inputs import STEP
 
 MOST_UNIFORMS = 20_000_000  # far more than any answer needs, and still fits in memory
 
@@ -20,12 +22,17 @@ class Uniforms:
     def __init__(self, seed: Any, first: ArrayLike = ()) -> None:
         self._generator = np.random.default_rng(seed)
         self._first = np.asarray(first, dtype=float)
+        self._fixed = self._first.size
         self.used = 0
 
     def random(self, size: Any = None) -> Any:
         """Uniforms on (0, 1): one float, or an array of the given shape."""
         start = self.used
-        self.used += 1 if size is None else int(np.prod(size))
+        if size is None and self._fixed <= start < MOST_UNIFORMS:  # a loop's usual request
+            self.used += 1
+            return self._generator.random() or STEP
+        shape = 1 if size is None else size
+        self.used += int(math.prod(shape) if isinstance(shape, tuple | list) else shape)
         if self.used > MOST_UNIFORMS:
             raise Wrong(
                 tr(
@@ -34,17 +41,18 @@ class Uniforms:
                     count=MOST_UNIFORMS,
                 )
             )
-        if size is None and start >= self._first.size:
-            return self._generator.random() or 2.0**-53
-        u = np.maximum(self._generator.random(1 if size is None else size), 2.0**-53)
-        fixed = self._first[start : self.used]
-        if fixed.size:
+        u = np.maximum(self._generator.random(shape), STEP)
+        if start < self._fixed:
+            fixed = self._first[start : self.used]
             u.flat[: fixed.size] = fixed
         return float(u[0]) if size is None else u
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         """Uniforms between `low` and `high`, which may be arrays, as in NumPy."""
-        width = high - low
+        try:
+            width = high - low
+        except TypeError:  # lists; NumPy's subtraction would slow a loop over single draws
+            width = np.subtract(high, low)
         if size is None and isinstance(width, np.ndarray):
             size = width.shape
         return low + width * self.random(size)
