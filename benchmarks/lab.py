@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,10 +22,11 @@ class Lab:
     page: Page
     address: str
     folder: Path
+    route: str = "lab/tree"  # Notebook 7's is "notebooks"
 
     def open(self, notebook: str) -> None:
         """Open one notebook alone, and wait for its kernel."""
-        self.page.goto(f"{self.address}/lab/tree/{notebook}?reset")
+        self.page.goto(f"{self.address}/{self.route}/{notebook}?reset")
         self.page.locator(".jp-Notebook .jp-Cell").first.wait_for()
         kernel = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"() => {kernel}?.status === 'idle'")
@@ -57,25 +58,27 @@ def running_lab(
     home: Path, width: int = 1280, height: int = 900, command: Sequence[str] = ()
 ) -> Iterator[Lab]:
     """Start `lessons` in the folder `home`, as a user would, and a browser on it."""
-    with _server(home, command) as link, browser_page(width, height) as page:
+    lessons = [sys.executable, "-m", "lessons_tools", *command]
+    if "present" not in command:  # which asks for this itself
+        lessons.append("--LabApp.expose_app_in_browser=True")
+    with running_server(lessons, home) as link, browser_page(width, height) as page:
         page.goto(link)
         page.locator(".jp-Notebook").wait_for()
         yield Lab(page, "/".join(link.split("/")[:3]), home / "my-lessons")
 
 
 @contextmanager
-def _server(home: Path, command: Sequence[str]) -> Iterator[str]:
-    """Yield the link, token included, that the server prints."""
-    options = ["--no-browser", "--allow-root"]
-    if "present" not in command:  # which asks for this itself
-        options.append("--LabApp.expose_app_in_browser=True")
+def running_server(
+    command: Sequence[str | Path], home: Path, environment: Mapping[str, str] = os.environ
+) -> Iterator[str]:
+    """Start a Jupyter server in `home`, and yield the link, token included, that it prints."""
     settings = {name: str(home / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
     log = home / "server.log"
     with log.open("w") as file:
         server = subprocess.Popen(
-            [sys.executable, "-m", "lessons_tools", *command, *options],
+            [*command, "--no-browser", "--allow-root"],
             cwd=home,
-            env={**os.environ, **settings},
+            env={**environment, **settings},
             stdout=file,
             stderr=file,
         )
