@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lessons_lib.display.languages import tr
-from lessons_lib.exercises.guard import STEPS, run_guarded
+from lessons_lib.exercises.guard import STEPS, Guard
 from lessons_lib.exercises.uniforms import Uniforms
 from lessons_lib.exercises.verdict import NotAttempted, Wrong
 from lessons_lib.inputs import Floats
@@ -17,6 +17,8 @@ from lessons_lib.inputs import Floats
 Shape = int | tuple[int, ...]
 
 STEPS_A_DRAW = 100
+SECONDS_A_DRAW = 0.0005  # enough for a loop that calls SciPy for each draw, on a slow laptop
+TRIAL_SIZE = 20
 
 
 class Attempt:
@@ -25,6 +27,7 @@ class Attempt:
     def __init__(self, solution: Any, seed: int) -> None:
         self.solution = solution
         self._seeds = np.random.SeedSequence(seed)
+        self._guard = Guard()
 
     def seed(self) -> np.random.SeedSequence:
         """A new seed. All the chance in a check starts here."""
@@ -48,22 +51,14 @@ class Attempt:
         """An answer that is one finite number."""
         return float(as_array(self.value(), ()))
 
-    def call(self, *args: Any, steps: int = STEPS, endless: str = "") -> Any:
+    def call(self, *args: Any, steps: int = STEPS, endless: str = "", grace: float = 0) -> Any:
         """What the function returns. `endless` names this exercise's usual cause of a runaway."""
         if not callable(_filled_in(self.solution)):
             raise Wrong(tr("Give `check` the function itself: its name, with no brackets."))
-        given = [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
-        stopped = tr("Your function did not finish, so I stopped it.")
-        endless = f"{stopped} {endless or tr('Can its loop ever end?')}"
-        result = run_guarded(self._finish, given, steps=steps, endless=endless)
+        given = [_copy(arg) for arg in args]
+        result = self._guard.run(lambda: _read_out(self.solution(*given)), steps, endless, grace)
         for before, after in zip(args, given, strict=True):
-            if isinstance(before, np.ndarray) and not np.array_equal(before, after):
-                raise Wrong(
-                    tr(
-                        "Your function changed the array that it was given. `x.sort()` and "
-                        "`x *= 2` work in place, and `y = x` makes no copy: use `x.copy()`."
-                    )
-                )
+            _require_unchanged(before, after)
         if result is None:
             raise Wrong(tr("Your function returned `None`. Is a `return` missing?"))
         return _filled_in(result)
@@ -83,7 +78,7 @@ class Attempt:
         """
         seed = self.seed()
         trials = [Uniforms(seed), Uniforms(seed)]
-        results = [self.call(*args, 20, rng, endless=endless) for rng in trials]
+        results = [self.call(*args, TRIAL_SIZE, rng, endless=endless) for rng in trials]
         first, second = (as_array(result, None, finite=False) for result in results)
         if not np.array_equal(first, second, equal_nan=True) or not trials[0].used:
             raise Wrong(
@@ -92,17 +87,66 @@ class Attempt:
                     "`np.random` or a new generator. Otherwise a seed cannot repeat your draws."
                 )
             )
-        steps = STEPS + STEPS_A_DRAW * size
-        return self.call(*args, size, self.uniforms(), steps=steps, endless=endless)
+        if first.shape.count(TRIAL_SIZE) > 1:  # at full size, this square would not fit in memory
+            raise Wrong(
+                tr(
+                    "For size {size}, I got an array of shape `{shape}`. A column combined with "
+                    "a row makes a square: give your arrays the same shape.",
+                    size=TRIAL_SIZE,
+                    shape=first.shape,
+                )
+            )
+        # It ends for a small size, so it is now more likely slow than endless.
+        steps, grace = STEPS + STEPS_A_DRAW * size, SECONDS_A_DRAW * size
+        return self.call(*args, size, self.uniforms(), steps=steps, endless=endless, grace=grace)
 
     def draws(self, *args: Any, size: int, endless: str = "") -> Floats:
         """`size` finite draws from `solution(*args, size, rng)`."""
         return as_array(self.sample(*args, size=size, endless=endless), size)
 
-    def _finish(self, args: list[Any]) -> Any:
-        """Call the solution. One that yields its values does its work only when they are read."""
-        result = self.solution(*args)
-        return list(islice(result, STEPS)) if isinstance(result, Iterator) else result
+
+def _read_out(result: Any) -> Any:
+    """A function that yields its values does its work only when they are read."""
+    return list(islice(result, STEPS)) if isinstance(result, Iterator | range) else result
+
+
+def _is_nested(value: Any) -> bool:
+    """Whether it is a plain list or tuple of arrays or lists. Checkers never mix kinds in one."""
+    return type(value) in (list, tuple) and bool(value) and isinstance(value[0], np.ndarray | list)
+
+
+def _copy(value: Any) -> Any:
+    """The student's own copy of an argument, so that the checker's stays as it was."""
+    if _is_nested(value):
+        return type(value)(map(_copy, value))
+    return value.copy() if isinstance(value, np.ndarray) or type(value) is list else value
+
+
+def _require_unchanged(before: Any, after: Any) -> None:
+    if before is after:
+        return
+    if isinstance(before, np.ndarray):
+        if before.shape != np.shape(after) or before.tobytes() != np.asarray(after).tobytes():
+            raise Wrong(
+                tr(
+                    "Your function changed the array that it was given. `x.sort()` and "
+                    "`x *= 2` work in place, and `y = x` makes no copy: use `x.copy()`."
+                )
+            )
+    elif _is_nested(before) and _same_kinds(before, after):
+        for inner_before, inner_after in zip(before, after, strict=True):
+            _require_unchanged(inner_before, inner_after)
+    elif not _same_kinds(before, after) or before != after:
+        raise Wrong(
+            tr(
+                "Your function changed the list that it was given. `x.sort()` and `x.pop()` "
+                "work in place, and `y = x` makes no copy: use `x.copy()`."
+            )
+        )
+
+
+def _same_kinds(first: Any, second: Any) -> bool:
+    return list(map(type, first)) == list(map(type, second))
 
 
 def _filled_in(answer: Any) -> Any:
@@ -114,13 +158,15 @@ def _filled_in(answer: Any) -> Any:
 def as_array(answer: Any, shape: Shape | None, *, finite: bool = True) -> Floats:
     """An answer as real numbers of the given shape: `()` for one number, None for any shape."""
     try:
-        if answer is None or isinstance(answer, str) or np.iscomplexobj(answer):
+        given = np.asarray(answer)
+        if given.dtype.kind not in "biufO" or _holds_text_or_none(given):
             raise TypeError
-        values = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise Wrong(
-            tr("I expected real numbers, and got `{answer}`.", answer=reprlib.repr(answer))
-        ) from None
+        values = given.astype(float, copy=False)
+    except OverflowError:
+        raise Wrong(tr("Your answer holds an integer of over 300 digits.")) from None
+    except (TypeError, ValueError):
+        shown = reprlib.repr(answer).replace("`", "'")
+        raise Wrong(tr("I expected real numbers, and got `{answer}`.", answer=shown)) from None
     wanted = (shape,) if isinstance(shape, int) else shape
     if wanted is not None and values.shape != wanted:
         raise Wrong(
@@ -134,6 +180,11 @@ def as_array(answer: Any, shape: Shape | None, *, finite: bool = True) -> Floats
             )
         )
     return values
+
+
+def _holds_text_or_none(array: NDArray[Any]) -> bool:
+    """NumPy would quietly read "0.5" as a number, and None as NaN."""
+    return array.dtype == object and any(x is None or isinstance(x, str) for x in array.flat)
 
 
 def _say(shape: tuple[int, ...]) -> str:

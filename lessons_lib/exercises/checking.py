@@ -1,20 +1,17 @@
 """`check`, and the register of exercises that it looks in."""
 
-import contextlib
 import difflib
 import importlib
-import io
-import pkgutil
-import warnings
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt
+from lessons_lib.exercises.guard import summary
+from lessons_lib.exercises.quiet import FirstLines, quietly
 from lessons_lib.exercises.verdict import NotAttempted, Verdict, Wrong
 
 # A checker raises Wrong, or returns a sentence on what the right answer has shown.
@@ -34,11 +31,13 @@ def exercise(name: str) -> Callable[[Checker], Checker]:
 
 
 @cache
-def all_checkers() -> dict[str, Checker]:
-    """Every exercise by name. The lessons' files load at the first check, not at start-up."""
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        importlib.import_module(f"{__package__}.{module.name}")
-    return _checkers
+def exercise_modules() -> dict[str, str]:
+    """The module of each exercise. Found by reading, so that a check loads only its own lesson."""
+    return {
+        name: f"{__package__}.{path.stem}"
+        for path in sorted(Path(__file__).parent.glob("*.py"))
+        for name in re.findall(r'^@exercise\("(.+?)"\)', path.read_text("utf-8"), re.MULTILINE)
+    }
 
 
 def check(name: str, solution: Any, *, seed: int = 0) -> Verdict:
@@ -49,15 +48,10 @@ def check(name: str, solution: Any, *, seed: int = 0) -> Verdict:
     >>> check("rejection", ...).passed
     False
     """
-    checker = _find(name)
-    printed = _FirstLines()
+    checker, attempt, printed = _find(name), Attempt(solution, seed), FirstLines()
     try:
-        with (
-            contextlib.redirect_stdout(printed),
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-        ):
-            remark = checker(Attempt(solution, seed))
+        with quietly(printed):
+            remark = checker(attempt)
     except NotAttempted:
         return Verdict(
             "not attempted",
@@ -65,25 +59,23 @@ def check(name: str, solution: Any, *, seed: int = 0) -> Verdict:
         )
     except Wrong as fault:
         return Verdict("wrong", fault.message, fault.plot, printed.shown())
+    except Exception as error:  # an answer so strange that the checker's own sums failed on it
+        message = tr(
+            "I could not judge your answer: working with it raised `{problem}`. Try it on a "
+            "small input, and compare the result with what the exercise asks for.",
+            problem=summary(error),
+        )
+        return Verdict("wrong", message, None, printed.shown())
     return Verdict("right", f"{tr('Right.')} {remark}", None, printed.shown())
 
 
 def _find(name: str) -> Checker:
-    checkers = all_checkers()
     if not isinstance(name, str):
         raise TypeError('name must be text, and comes first: check("rejection", my_function)')
-    if name not in checkers:
-        nearest = difflib.get_close_matches(name, checkers, n=1, cutoff=0)
+    modules = exercise_modules()
+    if name in modules:
+        importlib.import_module(modules[name])
+    if name not in _checkers:
+        nearest = difflib.get_close_matches(name, modules, n=1, cutoff=0)
         raise ValueError(f"name {name!r} is not an exercise; the nearest is {nearest[0]!r}")
-    return checkers[name]
-
-
-class _FirstLines(io.StringIO):
-    """Keeps the start of what is printed: a `print` inside a loop could freeze the page."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, 1000 - self.tell())])
-        return len(text)
-
-    def shown(self) -> str:
-        return "\n".join(self.getvalue().splitlines()[:10])
+    return _checkers[name]

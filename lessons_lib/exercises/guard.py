@@ -1,9 +1,11 @@
 """Running a student's function so that an error or an endless loop becomes feedback.
 
-Loops are stopped by counting lines with `sys.settrace`, which works on Windows too.
+Loops are stopped from `sys.settrace`, which works on Windows too. It acts between lines, so it
+cannot end one long call into C.
 """
 
 import dis
+import linecache
 import sys
 import sysconfig
 import time
@@ -15,12 +17,16 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+import psutil  # type: ignore[import-untyped]
+
 from lessons_lib.display.languages import tr
-from lessons_lib.exercises.verdict import NotAttempted, Wrong
+from lessons_lib.exercises.verdict import NotAttempted, Stop, Wrong
 
 STEPS = 2_000_000  # lines of the student's own code, in one call
-SECONDS = 4  # of the processor's time, for a loop whose every turn is slow
-PATIENCE = 30  # seconds on the clock, for a loop that only waits
+SECONDS = 3  # of the processor's time, over all the calls of one check
+PATIENCE = 30  # seconds on the clock in one call, for a loop that only waits
+MOST_BYTES = 500_000_000  # of new memory: low enough to survive one more doubling
+MOST_BITS = 1_000_000  # in one integer: beyond this, a single product takes too long
 
 _LIBRARIES = (
     "<frozen",
@@ -30,34 +36,89 @@ _LIBRARIES = (
 )
 
 
-def run_guarded(function: Callable[..., Any], *args: Any, steps: int, endless: str) -> Any:
-    """Return `function(*args)`, or raise `Wrong`: with the message `endless` if it runs away."""
+class Guard:
+    """The limits on one check."""
+
+    def __init__(self) -> None:
+        self._process = psutil.Process()
+        self._most_memory = self._process.memory_info().rss + MOST_BYTES
+        self._seconds_left: float = SECONDS
+        self._measured = self._started = self._free_until = 0.0
+
+    def run(self, function: Callable[[], Any], steps: int, endless: str, grace: float) -> Any:
+        """Return `function()`, or raise `Wrong`: with the advice `endless` if it runs away.
+
+        Its first `grace` seconds do not count towards the limit.
+        """
+        self._started, self._free_until = time.monotonic(), time.thread_time() + grace
+        try:
+            return _traced(function, steps, endless, self._excess)
+        except (Stop, KeyboardInterrupt):
+            raise
+        except NotImplementedError:
+            raise NotAttempted from None
+        except BaseException as error:
+            raise Wrong(_describe(error)) from None
+        finally:
+            self._seconds_left -= max(time.thread_time() - self._free_until, 0)
+
+    def _excess(self, frame: FrameType, now: float) -> str:
+        """What the function has used too much of, or "". Measuring is slow, so we seldom do it."""
+        if now - self._measured < 0.005:
+            return ""
+        if self._process.memory_info().rss > self._most_memory:
+            return tr("It was filling the memory. Does an array or a list keep growing?")
+        if any(type(x) is int and x.bit_length() > MOST_BITS for x in frame.f_locals.values()):
+            return tr("An integer grew to over 300,000 digits. Is a remainder `%` missing?")
+        work = time.thread_time() - self._free_until
+        if work > self._seconds_left or now - self._started > PATIENCE:
+            return tr("If it is only slow, work on whole arrays rather than one value at a time.")
+        self._measured = now
+        return ""
+
+
+def _traced(
+    function: Callable[[], Any], steps: int, endless: str, excess: Callable[[FrameType, float], str]
+) -> Any:
+    """Call the function, and stop it after `steps` lines or when `excess` has a complaint."""
     watchers: list[Any] = []
-    started, work = time.monotonic(), time.thread_time()
-    looked, look_at, stride = started, steps, 1
+    looked, look_at, stride, library_calls = 0.0, steps, 0, 0
+
+    def enter_function(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal library_calls
+        if not frame.f_code.co_filename.startswith(_LIBRARIES):
+            frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+            return count_line
+        library_calls += 1
+        if library_calls % 1024 == 0:  # one line may hand SciPy an hour's work
+            look(frame)
+        return None
 
     def count_line(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal steps, looked, look_at, stride
+        nonlocal steps
         steps -= 1
         if steps < look_at:
-            if steps < 0:
-                raise stop(endless, frame)
-            now = time.monotonic()
-            if now - started > SECONDS and (
-                time.thread_time() - work > SECONDS or now - started > PATIENCE
-            ):
-                slow = tr(
-                    "If it is only slow, work on whole arrays rather than one value at a time."
-                )
-                raise stop(f"{endless} {slow}", frame)
-            # While lines are quick, look at the clock less often.
-            stride = 0 if now - looked > 0.001 else stride + (stride < 16)
-            looked, look_at = now, steps - stride
+            look(frame)
         return count_line
 
-    def stop(message: str, frame: FrameType) -> Wrong:
+    def look(frame: FrameType) -> None:
+        nonlocal looked, look_at, stride
+        now = time.monotonic()
+        if steps < 0:
+            raise stop("", frame)
+        if complaint := excess(frame, now):
+            raise stop(complaint, frame)
+        # While lines are quick, skip a few looks. Slow ones may be doubling something.
+        stride = 0 if now - looked > 0.0001 else stride + (stride < 10)
+        looked, look_at = now, steps - stride
+
+    def stop(complaint: str, frame: FrameType) -> Wrong:
+        nonlocal look_at
+        look_at = steps
+        stopped = tr("Your function did not finish, so I stopped it.")
+        advice = endless or tr("Can its loop ever end?")
+        error = Wrong(f"{stopped} {advice} {complaint}".strip())
         # Raising ends the tracing. If a bare `except:` discards the error, we start it again.
-        error = Wrong(message)
         watchers.append(weakref.finalize(error, resume, frame))
         return error
 
@@ -65,20 +126,10 @@ def run_guarded(function: Callable[..., Any], *args: Any, steps: int, endless: s
         frame.f_trace = count_line
         sys.settrace(enter_function)
 
-    def enter_function(frame: FrameType, event: str, argument: Any) -> Any:
-        if frame.f_code.co_filename.startswith(_LIBRARIES):
-            return None
-        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
-        return count_line
-
     previous = sys.gettrace()
     sys.settrace(enter_function)
     try:
-        return function(*args)
-    except NotImplementedError:
-        raise NotAttempted from None
-    except (Exception, SystemExit) as error:
-        raise Wrong(_describe(error)) from None
+        return function()
     finally:
         sys.settrace(previous)
         for watcher in watchers:
@@ -92,14 +143,20 @@ def _jumps_to_itself(code: CodeType) -> bool:
     return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in steps)
 
 
+def summary(error: BaseException) -> str:
+    """An error's kind and the start of its text, fit to stand between backticks."""
+    return f"{type(error).__name__}: {error}".removesuffix(": ").replace("`", "'")[:300]
+
+
 def _describe(error: BaseException) -> str:
     """The error, the student's own line that led to it, and the usual cause if it has one."""
-    problem = f"{type(error).__name__}: {error}".replace("`", "'")[:300]
+    problem = summary(error)
     parts = [tr("Your code raised `{problem}`.", problem=problem)]
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
-    if own:
-        parts.append(tr("The line was `{line}`.", line=own[-1].line))
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        path = frame.f_code.co_filename
+        if not path.startswith(_LIBRARIES) and (line := linecache.getline(path, number).strip()):
+            parts.append(tr("The line was `{line}`.", line=line))
+            break
     if isinstance(error, NameError):
         parts.append(tr("Check the spelling, and that the cells above have been run."))
     elif "truth value of an array" in problem or "converted to Python scalars" in problem:

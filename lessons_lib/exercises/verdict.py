@@ -1,6 +1,8 @@
 """What `check` says, and how that looks in a notebook."""
 
+import contextlib
 import html
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -68,4 +70,6 @@ class Verdict:
     def _ipython_display_(self) -> None:
         display({"text/html": self.as_html(), "text/plain": self.message}, raw=True)  # type: ignore[no-untyped-call]
         if self.plot is not None:
-            show(self.plot)
+            # A wild answer may be impossible to draw, and the message stands without its picture.
+            with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+                show(self.plot)

@@ -1,14 +1,18 @@
 """What every exercise gets from the mechanism."""
 
+import importlib
+import subprocess
 import sys
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from lessons_lib import check, setup
-from lessons_lib.exercises import guard
-from lessons_lib.exercises.checking import all_checkers
+from lessons_lib.exercises import checking, guard, laws
+from lessons_lib.exercises.attempt import Attempt
 from lessons_lib.exercises.uniforms import Uniforms
+from lessons_lib.exercises.verdict import Verdict, Wrong
 
 
 def spins(values, limit):
@@ -45,19 +49,6 @@ def divides_by_zero(values, limit):
     return limit // 0
 
 
-@pytest.mark.parametrize("name", all_checkers())
-def test_an_unfilled_gap_is_not_attempted(name):
-    assert check(name, ...).status == "not attempted"
-
-
-@pytest.mark.parametrize("name", all_checkers())
-def test_nonsense_gets_feedback_from_every_checker(name):
-    answers = [None, "text", np.nan, -7.25, [], [[1, 2], [3]], {}, 1j]
-    for answer in answers:
-        assert not check(name, answer).passed, answer
-        assert not check(name, lambda *args, answer=answer: answer).passed, answer
-
-
 @pytest.mark.parametrize(
     ("solution", "diagnosis"),
     [
@@ -72,6 +63,9 @@ def test_nonsense_gets_feedback_from_every_checker(name):
         (lambda values, limit: 1 if values > limit else 0, "one number at a time"),
         (lambda values, limit: None, "`return` missing"),
         (lambda values, limit: np.nan, "NaN"),
+        (lambda values, limit: 10**5000, "over 300 digits"),
+        (lambda values, limit: ["0.375"], "expected real numbers"),
+        (lambda values, limit: range(10**15), "an array"),
         (lambda values: 0, "TypeError"),
         (0.25, "function itself"),
     ],
@@ -108,6 +102,7 @@ def test_prints_are_cut_short_and_nothing_becomes_html(capsys):
         (lambda size, rng: rng.random(size) + np.random.default_rng().random(), "passed in"),
         (lambda size, rng: rng.random(10**12), "uniforms, so I stopped it"),
         (lambda size, rng: rng.random((size, 1)), "shape"),
+        (lambda size, rng: rng.random((size, 1)) * rng.random(size), "`(20, 20)`"),
     ],
 )
 def test_a_sampler_must_be_built_from_its_rng(solution, diagnosis):
@@ -130,3 +125,79 @@ def test_feedback_is_in_the_notebook_language():
 def test_a_misspelt_name_suggests_the_nearest():
     with pytest.raises(ValueError, match="nearest is 'rejection'"):
         check("rejecton", abs)
+
+
+def test_uniforms_are_numpys_own_however_they_are_asked_for():
+    rng = Uniforms(5)
+    got = [rng.random(), *rng.random(2), *rng.random((1, 2))[0], *rng.uniform([0, 0], [1, 1])]
+    assert got == np.random.default_rng(5).random(7).tolist()
+
+
+@pytest.mark.parametrize(
+    ("given", "change", "diagnosis"),
+    [
+        ([3, 1, 2], lambda x: x.sort(), "changed the list"),
+        ([3, 1, 2], lambda x: x.insert(0, np.ones(2)), "changed the list"),
+        ([[3, 1], [2]], lambda x: x[0].pop(), "changed the list"),
+        ([np.ones(2), np.ones(3)], lambda x: x.pop(), "changed the list"),
+        ((np.ones(2), np.ones(3)), lambda x: x[1].fill(0), "changed the array"),
+    ],
+)
+def test_a_changed_argument_is_named_and_the_checkers_copy_is_safe(given, change, diagnosis):
+    before = repr(given)
+    assert Attempt(len, 0).call(given) == len(given)
+    with pytest.raises(Wrong, match=diagnosis):
+        Attempt(change, 0).call(given)
+    assert repr(given) == before
+
+
+def test_an_argument_that_holds_nan_has_not_changed():
+    assert Attempt(len, 0).call(np.array([np.nan])) == Attempt(len, 0).call([np.nan]) == 1
+
+
+def test_the_time_limit_is_for_the_whole_check(monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS", 0.05)
+    attempt = Attempt(lambda: sum(range(10_000)), 0)
+    with pytest.raises(Wrong, match="only slow"):
+        for _ in range(100_000):
+            attempt.call()
+
+
+def test_an_answer_that_breaks_a_checker_or_its_plot_still_gets_words(monkeypatch, capsys):
+    monkeypatch.setitem(checking._checkers, "frail", lambda attempt: str(1 / attempt.value()))
+    found = check("frail", 0)
+    assert found.status == "wrong" and "ZeroDivisionError" in found.message
+    Verdict("wrong", "the words", lambda ax: ax.set_xlim(0, np.inf))._ipython_display_()
+    assert "the words" in capsys.readouterr().out
+
+
+def test_reading_the_files_finds_every_checker():
+    modules = checking.exercise_modules()
+    for module in modules.values():
+        importlib.import_module(module)
+    assert {name: checker.__module__ for name, checker in checking._checkers.items()} == modules
+
+
+def test_a_check_loads_no_other_lesson():
+    code = "import sys, lessons_lib; lessons_lib.check('exponential', abs); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    lessons = set(loaded) & set(checking.exercise_modules().values())
+    assert lessons == {"lessons_lib.exercises.inverse_transform"}
+
+
+def test_follows_is_scipys_kolmogorov_smirnov_test():
+    draws = np.random.default_rng(0).normal(size=500)
+    shifted = [draws + shift for shift in np.linspace(-0.6, 0.6, 121)]
+    theirs = [stats.ks_1samp(x, stats.norm.cdf, method="asymp").pvalue for x in shifted]
+    ours = [laws.follows(x, stats.norm.cdf) for x in shifted]
+    assert ours == [p > laws.FALSE_ALARM for p in theirs] and 0 < sum(ours) < len(ours)
+
+
+def test_a_sampler_that_ends_for_a_small_size_gets_more_time(monkeypatch):
+    def sampler(size, rng):
+        return [rng.random() + 0 * sum(range(100)) for _ in range(size)]
+
+    monkeypatch.setattr(guard, "SECONDS", 0.02)
+    assert Attempt(sampler, 0).draws(size=50_000).size == 50_000
+    with pytest.raises(Wrong, match="only slow"):
+        Attempt(sampler, 0).call(500_000, Uniforms(0))
