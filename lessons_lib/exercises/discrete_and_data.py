@@ -11,17 +11,17 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import FALSE_ALARM
-from lessons_lib.exercises.values import listed
+from lessons_lib.exercises.values import diagnosis, listed, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 from lessons_lib.samplers import from_histogram
 
+ROUNDING = 1e-5  # the relative error allowed in a probability or a quantile
 MOST_READS = 60  # of 4,096 levels: 12 halvings, with room to read each level several times
 
 
-def _diagnose(got: Any, mistakes: list[tuple[Any, str]], otherwise: str) -> str:
-    """The message of the first mistake that would have given this answer."""
-    return next((message for answer, message in mistakes if np.allclose(got, answer)), otherwise)
+def _own_chance() -> str:
+    return tr("The same `u` gave two different answers. Draw no random numbers: `u` is enough.")
 
 
 class _Counted(Sequence[float]):
@@ -85,7 +85,7 @@ def _check_search(attempt: Attempt, levels: list[float], uniforms: list[float]) 
                 (wanted + 1, tr("That is one too high. Positions start at 0, and 0 can be right.")),
             ]
             otherwise = tr("If the middle level is above `u`, the answer is there or to its left.")
-            advice = _diagnose(got, mistakes, otherwise)
+            advice = diagnosis(got, mistakes, otherwise)
         case = tr(
             "For `levels={levels}` and `u={u}` I expected {wanted}, and got {got:g}.",
             levels=listed(levels),
@@ -110,7 +110,7 @@ def _check_audit(
     keep, alias, size = np.array(heights), np.array(donors), len(heights)
     wanted = np.array(weights) / sum(weights)
     got = attempt.array(keep, alias, shape=size)
-    if np.allclose(got, wanted):
+    if same(got, wanted, ROUNDING):
         return
     last_only = np.zeros(size)
     last_only[alias] = 1 - keep
@@ -151,7 +151,7 @@ def _check_audit(
         wanted=listed(wanted),
         got=listed(got),
     )
-    raise Wrong(f"{case} {_diagnose(got, scaled, otherwise)}")
+    raise Wrong(f"{case} {diagnosis(got, scaled, otherwise)}")
 
 
 @exercise("histogram-quantile")
@@ -167,8 +167,10 @@ def _check_quantiles(attempt: Attempt, in_bin: list[int], ends: list[float]) -> 
     u = np.array([0.4, 0.9, 0.7, 0.2, 0.1, 0.001, 0.999])
     got = np.array([attempt.number(counts, edges, float(level)) for level in u])
     wanted = from_histogram(counts, edges).quantile(u)
-    if np.allclose(got, wanted):
+    if same(got, wanted, ROUNDING):
         return
+    if attempt.number(counts, edges, float(u[0])) != got[0]:
+        raise Wrong(_own_chance())
     k = np.searchsorted(edges, wanted) - 1
     left, width = edges[k], np.diff(edges)[k]
     across = (wanted - left) / width
@@ -211,7 +213,9 @@ def _check_quantiles(attempt: Attempt, in_bin: list[int], ends: list[float]) -> 
         ),
     ]
     otherwise = tr("Find the bin where the CDF passes `u`, then follow its straight line.")
-    first = np.argmin(np.isclose(got, wanted))
+    if np.allclose(got, wanted, rtol=0, atol=0.005):
+        otherwise = tr("That is close. Return the quantile with all its digits, unrounded.")
+    first = np.argmin(np.isclose(got, wanted, ROUNDING, 0))
     case = tr(
         "For `counts={counts}`, `edges={edges}` and `u={u:g}` I expected {wanted:.6g}, and got "
         "{got:.6g}.",
@@ -221,7 +225,7 @@ def _check_quantiles(attempt: Attempt, in_bin: list[int], ends: list[float]) -> 
         wanted=wanted[first],
         got=got[first],
     )
-    raise Wrong(f"{case} {_diagnose(got, mistakes, otherwise)}")
+    raise Wrong(f"{case} {diagnosis(got, mistakes, otherwise)}")
 
 
 @exercise("paired-bootstrap")
@@ -246,7 +250,7 @@ def paired_bootstrap(attempt: Attempt) -> str:
         seen.append(pair)
         return _slope(*pair)
 
-    seed = rng.integers(2**32)
+    seed = int(rng.integers(2**32))
     first = attempt.number(x, y, statistic, repeats, np.random.default_rng(seed))
     seen.clear()
     got = attempt.number(x, y, statistic, repeats, np.random.default_rng(seed))
@@ -266,11 +270,10 @@ def paired_bootstrap(attempt: Attempt) -> str:
     ]
     # Measuring the spread about the data's own statistic is also in use.
     about_data = math.sqrt(np.mean((results - _slope(x, y)) ** 2))
-    if any(math.isclose(got, right, rel_tol=0.01) for right in (error, about_data)):
+    if any(same(got, right, 0.01) for right in (error, about_data)):
         return tr("You resample whole birds, with replacement, and report the results' spread.")
-    fitting = (text for value, text in readings if math.isclose(got, value, rel_tol=0.03))
     otherwise = tr("Your resamples are right. Return the standard deviation of all their results.")
-    raise Wrong(next(fitting, otherwise))
+    raise Wrong(diagnosis(got, readings, otherwise, 0.03))
 
 
 def _slope(x: Floats, y: Floats) -> float:
@@ -296,7 +299,8 @@ def _check_resamples(
     times = (birds[..., None] == np.arange(x.size)).sum(axis=1)
     if times.max() == 1:
         raise Wrong(tr("You only shuffle the birds. Draw with replacement, so that some repeat."))
-    if len(resamples) < repeats:
+    different = len(np.unique(birds, axis=0))
+    if len(resamples) < repeats or different > repeats:
         raise Wrong(
             tr(
                 "I asked for {repeats} resamples, and `statistic` saw {count}.",
@@ -307,7 +311,7 @@ def _check_resamples(
     drawn = times > 0
     if np.all(drawn[1:] <= drawn[:-1]) and drawn[-1].sum() < drawn[0].sum():
         raise Wrong(tr("You draw each resample from the one before. Do not overwrite `x` and `y`."))
-    if len(np.unique(birds, axis=0)) < repeats / 2:
+    if different < repeats / 2:
         raise Wrong(tr("You use the same resample again and again. Draw afresh inside the loop."))
     if times.sum(axis=0).min() == 0:
         raise Wrong(tr("Some bird is never drawn. `rng.integers(0, n)` already stops at `n - 1`."))
@@ -336,6 +340,8 @@ def _check_picks(attempt: Attempt, heights: list[float], donors: list[int], u: F
     wanted = outcomes(rest < keep[column])
     if np.array_equal(got, wanted):
         return
+    if not np.array_equal(got, attempt.array(keep, alias, u, shape=u.size)):
+        raise Wrong(_own_chance())
     mistakes = [
         (column, tr("You always return the column. Its alias must get the part above `keep`.")),
         (alias[column], tr("You always return the alias. Is the remainder between 0 and 1?")),
@@ -368,4 +374,4 @@ def _check_picks(attempt: Attempt, heights: list[float], donors: list[int], u: F
         wanted=wanted[first],
         got=got[first],
     )
-    raise Wrong(f"{case} {_diagnose(got, mistakes, otherwise)}")
+    raise Wrong(f"{case} {diagnosis(got, mistakes, otherwise)}")

@@ -11,8 +11,10 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.lcg import ask_integers, mismatch
+from lessons_lib.exercises.shortcuts import mentions
+from lessons_lib.exercises.values import diagnosis
 from lessons_lib.exercises.verdict import Wrong
-from lessons_lib.uniform import KNOWN_LCGS, LCG, hull_dobell, spectral_test
+from lessons_lib.uniform import KNOWN_LCGS, LCG, hull_dobell, shortest_vector, spectral_test
 from lessons_lib.uniform.primes import prime_factors
 
 LINES = 200_000  # of the student's code: ample for these answers, and it soon stops a search
@@ -75,6 +77,10 @@ def good_multiplier(attempt: Attempt) -> str:
     return tr("The period is full, and the lowest score is {score:.2f}.", score=scores[worst])
 
 
+class _Scratch(list[int]):
+    """A list that the answer may sort in place. `Attempt` would refuse a change to a plain one."""
+
+
 def _spacings(birthdays: list[int], days: int) -> list[int]:
     """The gaps between birthdays in the order given, and then round to the first."""
     return np.diff([*birthdays, birthdays[0] + days]).tolist()  # type: ignore[no-any-return]
@@ -94,7 +100,7 @@ def repeated_spacings(attempt: Attempt) -> str:
         ([4, 9, 4, 4, 20], 30),
         *[(attempt.rng().integers(days, size=40).tolist(), days) for days in (100, 400, 2000)],
     ]
-    got = [attempt.number(list(birthdays), days) for birthdays, days in cases]
+    got = [attempt.number(_Scratch(birthdays), days) for birthdays, days in cases]
     gaps = [_spacings(sorted(birthdays), days) for birthdays, days in cases]
     right = [_repeats(spacings) for spacings in gaps]
     if got == right:
@@ -143,7 +149,7 @@ def repeated_spacings(attempt: Attempt) -> str:
         ),
     ]
     otherwise = tr("Print your spacings: there is one for each birthday, and their sum is `days`.")
-    advice = next((message for counts, message in mistakes if counts == got), otherwise)
+    advice = diagnosis(got, mistakes, otherwise)
     first = next(i for i in range(len(cases)) if got[i] != right[i])
     case: dict[str, Any] = dict(zip(("birthdays", "days"), cases[first], strict=True))
     raise mismatch(case, right[first], f"{got[first]:g}", advice)
@@ -196,12 +202,14 @@ def _misprediction(got: float, x0: int, x1: int, x2: int, rng: LCG) -> str:
         ),
     ]
     otherwise = tr("Test your a and c: they must take `x0` to `x1`, and `x1` to `x2`.")
-    return next((message for values, message in mistakes if got in values), otherwise)
+    return diagnosis(got, [(x, text) for states, text in mistakes for x in states], otherwise)
 
 
 @exercise("spectral-pairs")
 def spectral_pairs(attempt: Attempt) -> str:
     """nu² in two dimensions: small moduli for the method, then large ones for exactness."""
+    if mentions(attempt.solution, spectral_test=spectral_test, shortest_vector=shortest_vector):
+        raise Wrong(tr("Do the two steps yourself, without `spectral_test` or `shortest_vector`."))
     small = [(137, 256), (29, 64), (11, 25), *((a, 101) for a in range(1, 101))]
     large = [(known["a"], known["m"]) for known in KNOWN_LCGS.values()]
     endless = tr("Swap only when v is strictly shorter than w, and do not try every vector.")

@@ -1,7 +1,6 @@
 """Checkers for lesson 08, sampling with NumPy. Here a solution gets a whole `Generator`."""
 
 import math
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -12,30 +11,31 @@ from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import FALSE_ALARM, against, follows, has_mean, require_law
+from lessons_lib.exercises.values import same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
 
-def _from_rng(attempt: Attempt, *args: Any) -> Floats:
-    """What `solution(*args, rng)` returns, once we know that its chance comes from rng."""
-    rng = attempt.rng()
-    untouched, twin = deepcopy(rng), deepcopy(rng)
-    first, second = (attempt.array(*args, g, shape=None, finite=False) for g in (rng, twin))
-    unused = rng.random() == untouched.random() and (
-        rng.spawn(1)[0].random() == untouched.spawn(1)[0].random()
-    )
-    if unused or not np.array_equal(first, second, equal_nan=True):
-        raise Wrong(
-            tr(
-                "Take every random number from the `rng` that is passed in, and none from "
-                "`np.random` or a new generator. Otherwise a seed cannot repeat your draws."
-            )
-        )
-    return first
+class _WithGenerator(Attempt):
+    """Swaps the `Uniforms` of `Attempt.sample` for a whole `Generator` that is seeded from them."""
+
+    def call(self, *args: Any, **limits: Any) -> Any:
+        *given, uniforms = args
+        seed = np.random.SeedSequence(int(uniforms.random() * 2**53))
+        rng = np.random.default_rng(seed)
+        start = rng.bit_generator.state
+        result = super().call(*given, rng, **limits)
+        uniforms.used = rng.bit_generator.state != start or seed.n_children_spawned > 0
+        return result
+
+
+def _sample(attempt: Attempt, *args: Any, size: int) -> Any:
+    seed = int(attempt.rng().integers(2**63))
+    return _WithGenerator(attempt.solution, seed).sample(*args, size=size)
 
 
 def _draws(attempt: Attempt, *args: Any, size: int) -> Floats:
-    draws = _from_rng(attempt, *args, size)
+    draws = as_array(_sample(attempt, *args, size=size), None, finite=False)
     if draws.ndim == 0:
         raise Wrong(
             tr(
@@ -132,6 +132,10 @@ def _check_clicks(attempt: Attempt, k: int, rate: float) -> None:
         "Your mean is right, but the spread is too wide. One wait made `k` times as long is "
         "not a sum of `k` independent waits."
     )
+    bell = tr(
+        "Your mean and sd are right, but your law is normal. A sum of a few waits has a long "
+        "right tail, and is never negative."
+    )
     mistakes = [
         (gamma(k, rate), tr("You passed the rate as the scale. The scale is `1 / rate`.")),
         (gamma(k, 1), tr("Your times ignore `rate`. Each wait has the mean `1 / rate`.")),
@@ -140,6 +144,7 @@ def _check_clicks(attempt: Attempt, k: int, rate: float) -> None:
         (gamma(1, 1 / rate), tr("That is the wait for one click. Add up `k` such waits.")),
         (gamma(k - 1, 1 / rate), off_by_one),
         (gamma(k + 1, 1 / rate), off_by_one),
+        (lambda x: special.ndtr((x * rate - k) / math.sqrt(k)), bell),
     ]
     otherwise = tr(
         "With `k={k}` and `rate={rate:g}`, your times do not follow the law of a sum of `k` "
@@ -160,7 +165,10 @@ def die_p_value(attempt: Attempt) -> str:
     _check_die(attempt, [3, 8, 2, 4, 5, 2])
     _check_die(attempt, [9, 5, 14, 7])
     # Counts drawn face by face give nearly the right p-values above, but cannot give this one.
-    if not math.isclose(attempt.number(np.array([2, 3, 2]), 199, attempt.rng()), 1):
+    certain = attempt.number(np.array([2, 3, 2]), 199, attempt.rng())
+    if same(abs(certain - 1), 1 / 200):
+        raise Wrong(tr("Your b is out by one. Do you simulate exactly `n` experiments?"))
+    if not same(certain, 1):
         raise Wrong(
             tr(
                 "In seven throws of a three-faced die, some face must come up at least 3 times. "
@@ -174,7 +182,7 @@ def die_p_value(attempt: Attempt) -> str:
 def _check_lopsided_die(attempt: Attempt) -> None:
     n = 19
     lopsided = attempt.number(np.array([0, 0, 60, 0, 0, 0]), n, attempt.rng())
-    if math.isclose(lopsided, 1):
+    if same(lopsided, 1):
         # No largest count is below an even die's, so only a reversed comparison makes it rare.
         if attempt.number(np.full(6, 50), n, attempt.rng()) < 0.5:
             raise Wrong(tr("Your comparison is the wrong way round. Count the large results."))
@@ -186,9 +194,9 @@ def _check_lopsided_die(attempt: Attempt) -> None:
         )
     if lopsided == 0:
         raise Wrong(tr("Your p-value can be 0. Count the real experiment too: add 1 to b and n."))
-    if math.isclose(lopsided, 1 / n):
+    if same(lopsided, 1 / n):
         raise Wrong(tr("You add 1 to b but not to n. There are `n + 1` experiments in all."))
-    if not math.isclose(lopsided, 1 / (n + 1), rel_tol=1e-6):
+    if not same(lopsided, 1 / (n + 1)):
         raise Wrong(
             tr(
                 "For sixty throws of one face and `n=19`, b should be 0 and the p-value 0.05. "
@@ -199,7 +207,9 @@ def _check_lopsided_die(attempt: Attempt) -> None:
 
 
 def _check_die(attempt: Attempt, counts: list[int], n: int = 4999) -> None:
-    p = float(as_array(_from_rng(attempt, np.array(counts), n), ()))
+    p = float(as_array(_sample(attempt, np.array(counts), size=n), ()))
+    if p > 1.01:
+        raise Wrong(tr("Your p-value is above 1. Check the brackets in `(b + 1) / (n + 1)`."))
     b = round(p * (n + 1)) - 1
     throws, faces, largest = sum(counts), len(counts), max(counts)
 
@@ -263,6 +273,13 @@ def lognormal_with(attempt: Attempt) -> str:
 
 def _check_lognormal(attempt: Attempt, m: float, s: float) -> None:
     draws = _draws(attempt, m, s, size=10_000)
+    if draws.min() <= 0 and has_mean(draws, m, s):
+        raise Wrong(
+            tr(
+                "Your mean is right, but a lognormal draw is always positive. Solve the two "
+                "equations for μ and σ, and do not shift the draws afterwards."
+            )
+        )
     if draws.min() <= 0:
         raise Wrong(tr("A lognormal draw is positive. If you drew its logarithm, apply `np.exp`."))
     variance = math.log1p((s / m) ** 2)
@@ -270,7 +287,7 @@ def _check_lognormal(attempt: Attempt, m: float, s: float) -> None:
     mu = centre - variance / 2
 
     def law(mean: float, sd: float) -> Curve:
-        return lambda x: stats.norm.cdf(np.log(x), mean, sd)
+        return lambda x: special.ndtr((np.log(x) - mean) / sd)
 
     direct = tr("You passed `m` and `s` straight in, but NumPy wants the logarithm's mean and sd.")
     logs = tr("The sd of the logarithm is not the logarithm of the sd. Solve the two equations.")
@@ -304,7 +321,7 @@ def bird_forecast(attempt: Attempt) -> str:
 
 
 def _check_forecast(attempt: Attempt, counts: Floats, birds: int, size: int = 4000) -> None:
-    rows = as_array(_from_rng(attempt, counts, birds, size), (size, counts.size))
+    rows = as_array(_sample(attempt, counts, birds, size=size), (size, counts.size))
     if np.any(rows != rows.round()):
         raise Wrong(tr("Those are shares or expected counts. Draw whole birds from the shares."))
     if np.any(rows.sum(axis=1) != birds):

@@ -11,8 +11,11 @@ from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import against, cdf_of, follows, require_law
+from lessons_lib.exercises.shortcuts import mentions
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
+from lessons_lib.samplers import truncated
 
 Mistakes = list[tuple[Curve, str]]
 
@@ -24,7 +27,7 @@ def normal_reach(attempt: Attempt) -> str:
         got = attempt.number(bits, finite=False)
         p = 2.0**-bits
         right = stats.norm.isf(p)
-        if math.isclose(got, right, rel_tol=1e-6):
+        if same(got, right):
             continue
         rounded = tr("Here `1 - 2**-bits` rounds to 1. Use symmetry, and the small probability.")
         mistakes = [
@@ -39,13 +42,8 @@ def normal_reach(attempt: Attempt) -> str:
         if math.isclose(got, right, abs_tol=0.005):
             otherwise = tr("That is close. Return the quantile with all its digits, unrounded.")
         said = tr("With `bits={bits}` you return {got:.6g}.", bits=bits, got=got)
-        raise Wrong(f"{said} {_matching(got, mistakes, otherwise)}")
+        raise Wrong(f"{said} {diagnosis(got, mistakes, otherwise)}")
     return tr("Your answer holds even where the largest fraction would round to 1.")
-
-
-def _matching(got: float, mistakes: list[tuple[float, str]], otherwise: str) -> str:
-    fitting = (text for value, text in mistakes if math.isclose(got, value, rel_tol=1e-6))
-    return next(fitting, otherwise)
 
 
 @exercise("newton-quantile")
@@ -79,7 +77,7 @@ def newton_quantile(attempt: Attempt) -> str:
             got=got,
             right=right,
         )
-        raise Wrong(f"{said} {cancelled if abs(x) > 8 else _matching(got, mistakes, tangent)}")
+        raise Wrong(f"{said} {cancelled if abs(x) > 8 else diagnosis(got, mistakes, tangent)}")
     return tr("Your step keeps its digits in both tails.")
 
 
@@ -196,6 +194,8 @@ def truncated_exponential(attempt: Attempt) -> str:
 @exercise("truncated-normal")
 def truncated_normal(attempt: Attempt) -> str:
     """First the body, then infinite limits, then both tails at 8 and at 40 standard deviations."""
+    if mentions(attempt.solution, truncated=truncated, truncnorm=stats.truncnorm):
+        raise Wrong(tr("Build the sampler yourself, without `truncated` or `truncnorm`."))
     mean, sd, low, high = 4.0, 2.0, 1.0, 5.0
     law, standard = stats.norm(mean, sd), stats.norm()
     not_back = tr("Your draws are in standard units. Convert back, with `mean + sd * z`.")

@@ -1,0 +1,61 @@
+import itertools
+
+import numpy as np
+from scipy import stats
+
+from tests.course.reseeding import claim
+
+
+# Each of the three differences is over three of its standard errors 3 times in 1,000.
+@claim("The means differ by no more than their standard errors lead us to expect.", chance=0.008)
+def three_routes_agree(run):
+    for x, y in itertools.combinations(run.cell("samples =").samples.values(), 2):
+        assert abs(x.mean() - y.mean()) < 3 * np.hypot(stats.sem(x), stats.sem(y))
+
+
+@claim("Rejection threw away about six tries in seven, so its error is the largest.")
+def rejection_wastes_most_tries(run):
+    kept, *others = run.cell("samples =").samples.values()
+    assert abs(1 - kept.size / 100_000 - 6 / 7) < 0.015
+    assert stats.sem(kept) > max(map(stats.sem, others))
+
+
+@claim("six numbers and infinity", "The first of them is not even in the interval.")
+def the_cdf_leaves_seven_values(run):
+    values = run.cell("by_cdf(8, 9, uniforms)").values
+    assert np.isfinite(values).tolist() == [True] * 6 + [False]
+    assert values[0] < 8
+
+
+@claim("Now every uniform has a draw of its own.")
+def the_survival_function_keeps_them_apart(run):
+    assert run.cell("def by_survival").numbers("distinct") == [100_000]
+
+
+@claim("They agree. On $[40, 41]$, half of all draws lie within 0.02 of the lower end.")
+def logarithms_agree_with_the_library(run):
+    cell = run.cell("agree =")
+    assert [line.split()[-1] for line in cell.text.splitlines()] == ["True", "True"]
+    assert np.median(cell.library) < 40.02
+
+
+@claim("Both histograms fall away like exponentials, and the stronger mast has the smaller excess.")
+def the_excess_is_nearly_exponential(run):
+    excess = run.cell("excess = {").excess
+    for draws in excess.values():
+        assert stats.kstest(draws / draws.mean(), "expon").statistic < 0.03
+    assert excess[900].mean() < excess[700].mean()
+
+
+@claim("by about 11 kN on average, and one that passes 900 kN by about 6 kN")
+def the_mean_excesses(run):
+    excess = run.cell("excess = {").excess
+    assert [round(excess[limit].mean()) for limit in (700, 900)] == [11, 6]
+
+
+@claim("about a hundred times as likely, and the mean excess is about 39 kN at either limit")
+def the_gumbel_tail_is_heavier(run):
+    cell = run.cell("gumbel =")
+    assert 80 < cell.gumbel.sf(700) / cell.load.sf(700) < 120
+    for limit in (700, 900):
+        assert abs(cell.numbers(f"{limit} kN")[2] - 39) < 1
