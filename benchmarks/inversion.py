@@ -1,19 +1,15 @@
-"""Numerical inversion beside SciPy's: `python -m benchmarks.inversion accuracy`, or `speed`."""
+"""The accuracy of numerical inversion, beside SciPy's: `python -m benchmarks.inversion`."""
 
-import argparse
 import itertools
-import math
 import warnings
 from collections.abc import Callable, Sequence
-from functools import partial
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, stats
-from scipy.stats.sampling import NumericalInversePolynomial, UNURANError
+from scipy.stats.sampling import UNURANError
 
-from benchmarks.library import Race, best_times
+from benchmarks.rivals import polynomial_inversion
 from lessons_lib.inputs import Function
 from lessons_lib.samplers.numerical import from_cdf, from_pdf
 
@@ -68,15 +64,6 @@ MIXTURES: dict[str, list[tuple[Any, float, float]]] = {
     "Cauchy at 0, normal at 500": [(stats.cauchy, 0, 1), (stats.norm, 500, 1)],
     "Uniforms on [0, 1] and [4, 5]": [(stats.uniform, 0, 1), (stats.uniform, 4, 1)],
 }
-RACES: dict[str, tuple[Function, float, float]] = {
-    "Normal": (lambda x: np.exp(-x * x / 2), -math.inf, math.inf),
-    "Cauchy": (lambda x: 1 / (1 + x * x), -math.inf, math.inf),
-    "Gamma(5)": (lambda x: x**4 * np.exp(-x), 0, math.inf),
-    "Beta(2, 5)": (lambda x: x * (1 - x) ** 4, 0, 1),
-    "Ripples": (lambda x: 2 + np.cos(5 * x), -3, 3),
-    "`stats.norm.pdf`": (stats.norm.pdf, -math.inf, math.inf),
-    "`stats.gamma(5).pdf`": (stats.gamma(5).pdf, 0, math.inf),
-}
 
 
 class Target(NamedTuple):
@@ -108,11 +95,6 @@ def u_error(quantile: Function, cdf: Function) -> float:
     return float(np.abs(cdf(quantile(LEVELS)) - LEVELS).max())
 
 
-def scipy_sampler(pdf: Function, low: float, high: float, centre: float) -> Any:
-    law: Any = SimpleNamespace(pdf=pdf)
-    return NumericalInversePolynomial(law, domain=(low, high), center=centre, u_resolution=1e-10)
-
-
 def scipy_given_median(target: Target) -> Any:
     median = optimize.brentq(
         lambda x: target.cdf(x) - 0.5, max(target.low, -1e13), min(target.high, 1e13), maxiter=500
@@ -124,7 +106,7 @@ def scipy_given_median(target: Target) -> Any:
             raise TimeoutError
         return target.pdf(x)
 
-    return scipy_sampler(pdf, target.low, target.high, median).ppf
+    return polynomial_inversion(pdf, target.low, target.high, median).ppf
 
 
 METHODS: dict[str, Callable[[Target], Function]] = {
@@ -158,7 +140,7 @@ def verdict(method: Callable[[Target], Function], name: str) -> str:
     return ", ".join(([f"{max(errors):.0e}"] if errors else []) + misses)
 
 
-def accuracy() -> None:
+def main() -> None:
     print("| Target |", " | ".join(METHODS), "|\n|---|---|---|---|")
     for name in [*SHAPES, *MIXTURES]:
         shapes = ", ".join(map(str, SHAPES.get(name, ())))
@@ -167,25 +149,6 @@ def accuracy() -> None:
         print(f"| {label} |", " | ".join(cells), "|", flush=True)
 
 
-def speed() -> None:
-    """A million draws with set-up. Both aim at 1e-10, and SciPy is told where the median is."""
-    rng = np.random.default_rng(0)
-
-    def ours(pdf: Function, low: float, high: float) -> object:
-        return from_pdf(pdf, low, high).sample(10**6, rng=rng)
-
-    def theirs(pdf: Function, low: float, high: float, centre: float) -> object:
-        return scipy_sampler(pdf, low, high, centre).rvs(10**6, random_state=rng)
-
-    print("| Density | Ours, ms | SciPy, ms | Speed-up |\n|---|--:|--:|--:|")
-    for name, law in RACES.items():
-        median = from_pdf(*law).quantile(0.5)
-        us, them = best_times(Race(name, partial(ours, *law), "", partial(theirs, *law, median)))
-        print(f"| {name} | {1000 * us:.1f} | {1000 * them:.1f} | {them / us:.2f}x |")
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["accuracy", "speed"])
     warnings.simplefilter("ignore", RuntimeWarning)  # the table reports what goes wrong
-    {"accuracy": accuracy, "speed": speed}[parser.parse_args().table]()
+    main()

@@ -1,188 +1,124 @@
-"""Times the numerics beside the usual way to the same result: `python -m benchmarks.library`."""
+"""Times the numerics beside NumPy and SciPy: `python -m benchmarks.library [WORD ...]`."""
 
+import argparse
+import itertools
 import math
-import time
-import timeit
-from collections.abc import Callable, Iterator
-from functools import partial
+import secrets
+import warnings
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
-from scipy.stats.sampling import DiscreteAliasUrn
 
-from lessons_lib import (
-    KNOWN_LCGS,
-    LCG,
-    autocorrelation,
-    battery,
-    box_muller,
-    from_histogram,
-    from_weights,
-    inverse_sample,
-    normalised_moments,
-    polar,
-    rejection_sample,
-    spectral_test,
-    truncated,
-    ziggurat,
-)
-from lessons_lib.inputs import Floats
+from benchmarks.tasks import all_tasks, fixed_jobs
+from benchmarks.timing import Task, best_times, peak_memory
 
-SECONDS_A_RACE = 0.5
-BOX = stats.uniform(-1, 2)
+MILLION = 10**6
+SIZES = {100: "100", 10**4: "10⁴", MILLION: "10⁶", 10**7: "10⁷"}
+RIVAL_SECONDS = 1.0  # a rival that would take longer is not run, and its time is scaled up
+MB = 10**6
 
 
-class Race(NamedTuple):
-    task: str
-    ours: Callable[[], object]
-    rival_name: str
-    rival: Callable[[], object]
+class Timing(NamedTuple):
+    ours: float
+    theirs: float
+    scaled: bool
+
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours
+        return "~" * self.scaled + (f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:#.2g}")
 
 
-def best_times(race: Race) -> tuple[float, float]:
-    """Each side's best time. They take turns, so that a busy spell slows both."""
-    best = [math.inf, math.inf]
-    rounds, deadline = 0, time.perf_counter() + SECONDS_A_RACE
-    while rounds < 3 or time.perf_counter() < deadline:
-        for side, run in enumerate([race.ours, race.rival]):
-            start = time.perf_counter()
-            run()
-            best[side] = min(best[side], time.perf_counter() - start)
-        rounds += 1
-    return best[0], best[1]
+def race(task: Task) -> dict[int, Timing]:
+    """Both sides' times at each size that the task takes."""
+    timings: dict[int, Timing] = {}
+    for size in (size for size in SIZES if task.smallest <= size <= task.largest):
+        argument, forecast = task.argument(size), _forecast(timings, size)
+        if forecast > RIVAL_SECONDS:
+            timings[size] = Timing(best_times((task.ours, argument))[0], forecast, True)
+        else:
+            ours, theirs = best_times((task.ours, argument), (task.rival, argument))
+            timings[size] = Timing(ours, theirs, False)
+    return timings
 
 
-def roll_loop(u: Floats, max_lag: int) -> list[float]:
-    return [float(np.mean(u * np.roll(u, lag))) for lag in range(1, max_lag + 1)]
+def _forecast(timings: dict[int, Timing], size: int) -> float:
+    """The rival's time, on the line through its last two. Its set-up is then counted once."""
+    if len(timings) < 2:
+        return 0
+    (few, before), (many, last) = list(timings.items())[-2:]
+    if size == MILLION and last.theirs < 0.1:  # the targets are set here, so wait up to 10 s
+        return 0
+    return last.theirs + (last.theirs - before.theirs) * (size - many) / (many - few)
 
 
-def power_loop(u: Floats, max_order: int) -> list[float]:
-    return [float((n + 1) * np.mean(u**n)) for n in range(1, max_order + 1)]
-
-
-def parabola(x: float) -> float:
-    return 1.5 * x**2
-
-
-def scipy_loop(size: int, rng: np.random.Generator) -> list[float]:
-    """The same task as `rejection_sample`: it works for any frozen proposal."""
-    samples: list[float] = []
-    while len(samples) < size:
-        x = float(BOX.rvs(random_state=rng))
-        if rng.random() * 3 * BOX.pdf(x) < parabola(x):
-            samples.append(x)
-    return samples
-
-
-def float_loop(size: int, rng: np.random.Generator) -> list[float]:
-    """The leanest loop: this one proposal is written in, and the bound goes unchecked."""
-    samples: list[float] = []
-    while len(samples) < size:
-        x = 2 * rng.random() - 1
-        if rng.random() * 1.5 < parabola(x):
-            samples.append(x)
-    return samples
-
-
-def uniform_races(rng: np.random.Generator) -> Iterator[Race]:
-    for name, size in [
-        *(("Numerical Recipes", size) for size in (100, 10**4, 10**6)),
-        *((name, 10**6) for name in ("RANDU", "MINSTD", "drand48")),
-    ]:
-        ours = partial(LCG(1, **KNOWN_LCGS[name]).random, size)
-        task = f"`LCG.random`, {name}, {size:,}"
-        yield Race(task, ours, "`Generator.random`", partial(rng.random, size))
-    for size in (1009, 10**4, 100_003, 10**6):  # the first and third are prime
-        u = rng.random(size)
-        task = f"`autocorrelation`, 400 lags of {size:,}"
-        yield Race(task, partial(autocorrelation, u, 400), "`np.roll`", partial(roll_loop, u, 400))
-    u = rng.random(10**5)
-    task = f"`normalised_moments`, 99 orders of {u.size:,}"
-    yield Race(task, partial(normalised_moments, u, 99), "`u**n`", partial(power_loop, u, 99))
-
-
-def sampler_races(rng: np.random.Generator) -> Iterator[Race]:
-    for name, loop, sizes in [
-        ("loop on the SciPy proposal", scipy_loop, (100, 10**4)),
-        ("loop on plain floats", float_loop, (100, 10**4, 10**6)),
-    ]:
-        for size in sizes:
-            ours = partial(rejection_sample, parabola, BOX, 3, size, rng=rng)
-            yield Race(f"`rejection_sample`, {size:,}", ours, name, partial(loop, size, rng))
-    yield Race(
-        "`inverse_sample`, exponential, 1,000,000",
-        partial(inverse_sample, lambda u: -np.log1p(-u), 10**6, rng=rng),
-        "`-np.log1p(-u)`",
-        lambda: -np.log1p(-rng.random(10**6)),
-    )
-    for sampler in (box_muller, polar, ziggurat):
-        yield Race(
-            f"`{sampler.__name__}`, 1,000,000",
-            partial(sampler, 10**6, rng=rng),
-            "`standard_normal`",
-            lambda: rng.standard_normal(10**6),
-        )
-
-
-def weight_races(kind: str, weights: Floats, rng: np.random.Generator) -> Iterator[Race]:
-    """A million draws each, set-up included."""
-    race = partial(
-        Race,
-        f"`from_weights`, {weights.size:,} {kind} weights",
-        lambda: from_weights(weights).sample(10**6, rng=rng),
-    )
-    yield race(
-        "`Generator.choice`", lambda: rng.choice(weights.size, 10**6, p=weights / weights.sum())
-    )
-    yield race("`DiscreteAliasUrn`", lambda: DiscreteAliasUrn(weights, random_state=rng).rvs(10**6))
-
-
-def tail_race(low: float, high: float, rng: np.random.Generator) -> Race:
-    return Race(
-        f"`truncated`, normal on [{low}, {high}]",
-        lambda: truncated(stats.norm(), low, high).sample(10**6, rng=rng),
-        "`truncnorm`",
-        lambda: stats.truncnorm(low, high).rvs(10**6, random_state=rng),
+def worst_growth(timings: dict[int, Timing]) -> float:
+    """The most that ten times the draws costs. A hundredfold step counts as two equal ones."""
+    return max(
+        math.pow(timings[many].ours / timings[few].ours, 1 / math.log10(many / few))
+        for few, many in itertools.pairwise(timings)
     )
 
 
-def table_races(rng: np.random.Generator) -> Iterator[Race]:
-    yield from weight_races("random", rng.random(3000), rng)
-    yield from weight_races("Zipf", 1 / np.arange(1.0, 5001), rng)
-    yield from weight_races("random", rng.random(10**6), rng)
-    bins = np.histogram(rng.standard_normal(10**5), 100)
-    yield Race(
-        "`from_histogram`, 100 bins",
-        lambda: from_histogram(*bins).sample(10**6, rng=rng),
-        "`rv_histogram`",
-        lambda: stats.rv_histogram(bins, density=False).rvs(size=10**6, random_state=rng),
+def misses(task: Task, timings: dict[int, Timing], peak: int, drawn: int) -> Iterator[str]:
+    ours, theirs, _ = timings[MILLION]
+    if theirs / ours < task.goal:
+        yield f"{theirs / ours:.2f}x beside {task.rival_name}, where the target is {task.goal:.2g}x"
+    if (growth := worst_growth(timings)) > task.growth:
+        yield f"ten times the draws costs {growth:.1f}x, where the limit is {task.growth:g}x"
+    if task.sampler and peak > 3 * drawn + 32 * MB:
+        yield f"a peak of {peak / MB:.0f} MB for a result of {drawn / MB:.0f} MB"
+
+
+def print_tasks(tasks: Sequence[Task]) -> None:
+    print(
+        "Under each size is the rival's time over ours, set-up included, so above 1 we are faster."
+        " A ~ marks a rival too slow to wait for, whose time is scaled up from smaller sizes."
+        " Peak memory is also given as a multiple of the draws, made or given.\n"
     )
-    for low, high in [(-1, 1), (3, math.inf), (8, 9), (40, 41)]:
-        yield tail_race(low, high, rng)
+    print("| Task | Beside |", " | ".join(SIZES.values()), "| ms at 10⁶ | Growth | MB at 10⁷ |")
+    print("|---|---|" + "--:|" * (len(SIZES) + 3))
+    missed = []
+    for task in tasks:
+        timings = race(task)
+        largest = max(timings)
+        peak, drawn = peak_memory(task, largest)
+        where = "" if largest == max(SIZES) else f" at {SIZES[largest]}"
+        cells = [
+            *(task.name, task.rival_name),
+            *(str(timings.get(size, "–")) for size in SIZES),
+            f"{1000 * timings[MILLION].ours:,.1f}",
+            f"{worst_growth(timings):.0f}x",
+            f"{peak / MB:.0f} ({peak / drawn:.1f}x){where}",
+        ]
+        print("|", " | ".join(cells), "|", flush=True)
+        missed += [f"- {task.name}: {miss}." for miss in misses(task, timings, peak, drawn)]
+    print("\nMisses:\n" if missed else "\nNo target is missed.", *missed, sep="\n")
+    # The system hands out large arrays as new pages, which it must first clear.
+    (small,), (large,) = (best_times((np.ones, size)) for size in (MILLION, 10 * MILLION))
+    print(f"\n`np.ones` alone takes {1000 * small:.2f} ms at 10⁶ and {1000 * large:.1f} ms at 10⁷.")
 
 
-def waits() -> Iterator[tuple[str, Callable[[], object]]]:
-    """Tasks that NumPy and SciPy have no way to do."""
-    for name in ("RANDU", "MINSTD", "Numerical Recipes", "drand48"):
-        yield f"`battery`, {name}", partial(battery, LCG(1, **KNOWN_LCGS[name]))
-    for dimension in (2, 3, 8):
-        test = partial(spectral_test, KNOWN_LCGS["MMIX"]["a"], 2**64, dimension)
-        yield f"`spectral_test`, MMIX, dimension {dimension}", test
+def main(words: Sequence[str] = (), seed: int | None = None) -> None:
+    """Prints the rows whose names hold any of the words, or all rows. The seed picks the inputs."""
+    seed = secrets.randbelow(MILLION) if seed is None else seed
 
+    def wanted(name: str) -> bool:
+        return not words or any(word in name for word in words)
 
-def main() -> None:
-    rng = np.random.default_rng(0)
-    print("| Task | Ours, ms | Beside | Theirs, ms | Speed-up |\n|---|--:|---|--:|--:|")
-    for race in [*uniform_races(rng), *sampler_races(rng), *table_races(rng)]:
-        ours, theirs = best_times(race)
-        print(
-            f"| {race.task} | {1000 * ours:.3f} | {race.rival_name} | {1000 * theirs:.3f} "
-            f"| {theirs / ours:.2f}x |"
-        )
-    for task, run in waits():
-        print(f"| {task} | {1000 * min(timeit.repeat(run, number=1, repeat=3)):.3f} | | | |")
+    # SciPy warns of round-off in a large urn, and tries densities at infinity.
+    warnings.filterwarnings("ignore", category=RuntimeWarning, module="benchmarks|scipy")
+    print(f"The weights, data, moduli and parameters come from `--seed {seed}`.\n")
+    if tasks := [task for task in all_tasks(seed) if wanted(task.name)]:
+        print_tasks(tasks)
+    if jobs := [job for job in fixed_jobs(seed) if wanted(job[0])]:
+        print("\n| Task of one size, with no rival | ms |\n|---|--:|")
+        for name, run, argument in jobs:
+            print(f"| {name} | {1000 * best_times((run, argument))[0]:.3f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="run only the rows that hold one of these")
+    parser.add_argument("--seed", type=int, help="repeat an earlier run's inputs")
+    main(**vars(parser.parse_args()))

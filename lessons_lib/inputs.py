@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
@@ -9,7 +10,10 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-MAX_SIZE = 10**8  # 800 MB of doubles
+MAX_SIZE = 10**8  # for draws, data and tables alike: 800 MB of doubles
+MAX_AXES = 32
+MAX_DIGITS = 1000  # for whole numbers that have no limit of their own, such as seeds
+TOO_LARGE = 10**MAX_DIGITS
 BLOCK = 2**15  # long arrays are worked through in pieces that fit the processor's cache
 STEP = 2.0**-53  # the gap between 1 and the double below it
 
@@ -43,6 +47,8 @@ def whole_number(value: Any, name: str, low: int = 0, high: float = math.inf) ->
     """A Python integer, which cannot overflow as NumPy's do. A float such as 1e5 will do."""
     if isinstance(value, bool) or not isinstance(value, int | numbers.Real):
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
+    if isinstance(value, int) and abs(value) >= TOO_LARGE:
+        raise ValueError(f"{name} must be at most {MAX_DIGITS:,} digits long")
     exact = int(value) if isinstance(value, int | np.integer) else float(value)
     if not low <= exact <= high:
         limits = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
@@ -57,9 +63,17 @@ def whole_number(value: Any, name: str, low: int = 0, high: float = math.inf) ->
 def as_shape(size: Size) -> tuple[int, ...]:
     """The shape of array that `size` asks for."""
     lengths = size if isinstance(size, tuple | list) else [size]
+    if len(lengths) > MAX_AXES:
+        raise ValueError(f"size must be at most {MAX_AXES} lengths, not {len(lengths):,}")
     shape = tuple(whole_number(length, "size", 0, MAX_SIZE) for length in lengths)
-    whole_number(math.prod(shape), "size", 0, MAX_SIZE)
+    check_count(shape, "size")
     return shape
+
+
+def check_count(shape: tuple[int, ...], name: str) -> None:
+    """Refuses an array that is too large, before any memory is spent on it."""
+    if math.prod(filter(None, shape)) > MAX_SIZE:
+        raise ValueError(f"{name} must be at most {MAX_SIZE:,} numbers, not of shape {shape}")
 
 
 def as_rng(rng: Rng) -> Source:
@@ -93,13 +107,36 @@ def check_proposal(proposal: Distribution, name: str = "proposal") -> None:
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
     """An array of doubles, from real numbers or booleans."""
+    check_count(likely_shape(values), name)
     try:
         array = np.asarray(values)
         if array.dtype == object:
             return np.vectorize(float, otypes=[float])(array)  # type: ignore[no-any-return]
         return array.astype(float, casting="same_kind", copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise TypeError(f"{name} must be real numbers: {error}") from None
+
+
+def likely_shape(values: Any) -> tuple[int, ...]:
+    """The shape, going by first items. `np.shape` would build all of range(10**12) to find it."""
+    shape: list[int] = []
+    while isinstance(values, Sequence) and not isinstance(values, str) and len(shape) < MAX_AXES:
+        try:
+            shape.append(len(values))
+        except OverflowError:  # a range can be longer than `len` can say
+            shape.append(sys.maxsize)
+        values = next(iter(values), None)
+    return (*shape, *getattr(values, "shape", ()))
+
+
+def as_limits(low: float, high: float) -> tuple[float, float]:
+    """The two ends of an interval, which may be infinite."""
+    first, last = as_floats(low, "low"), as_floats(high, "high")
+    if first.ndim or last.ndim:
+        raise TypeError("low and high must be one number each")
+    if not first < last:
+        raise ValueError(f"low must be below high, but they are {low} and {high}")
+    return float(first), float(last)
 
 
 def as_data(values: ArrayLike, name: str, *, at_least: int = 1, logs: bool = False) -> Floats:
@@ -115,10 +152,23 @@ def as_data(values: ArrayLike, name: str, *, at_least: int = 1, logs: bool = Fal
     return data
 
 
-def evaluate(function: Function, x: Floats, name: str, *, logs: bool = False) -> Floats:
-    """A user's function at each of the points x, whether or not it can take an array."""
+def check_function(function: Function, name: str) -> None:
     if not callable(function):
         raise TypeError(f"{name} must be a function, not {type(function).__name__}")
+
+
+def evaluate(function: Function, x: Floats, name: str, *, logs: bool = False) -> Floats:
+    """A user's function at each of the points x. It must be finite, or -inf with `logs`."""
+    check_function(function, name)
+    y = call_at(function, x, name)
+    valid = y < np.inf if logs else np.isfinite(y)
+    if not valid.all():
+        raise ValueError(f"{name} gave {y[valid.argmin()]} at {x[valid.argmin()]:.6g}")
+    return y
+
+
+def call_at(function: Function, x: Floats, name: str) -> Floats:
+    """One number for each of the points x, whether or not the function can take an array."""
     # A copy, in case the function changes it. The spare point stops an array of one from
     # passing for a number.
     points = np.concatenate([x, x[:1]])
@@ -128,12 +178,9 @@ def evaluate(function: Function, x: Floats, name: str, *, logs: bool = False) ->
         except (TypeError, ValueError, AttributeError):  # `math.exp` or `if` met an array
             answers = None
         # One answer may be a constant, or a sum over all points: only asking singly is safe.
-        if np.shape(answers) != points.shape:
-            answers = [function(point) for point in [*x.tolist(), *x[:1].tolist()]]
+        if likely_shape(answers) != points.shape:
+            answers = list(map(function, x.tolist()))
     y = as_floats(answers, f"the values of {name}")[: x.size]
     if y.shape != x.shape:
         raise ValueError(f"{name} must give one number for each point, not shape {y.shape[1:]}")
-    valid = y < np.inf if logs else np.isfinite(y)
-    if not valid.all():
-        raise ValueError(f"{name} gave {y[valid.argmin()]} at {x[valid.argmin()]:.6g}")
     return y

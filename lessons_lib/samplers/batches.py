@@ -50,7 +50,7 @@ def fill_accepted(
         likely_need = missing * (proposals + 1) / (filled + 1)
         candidates, accepted = propose(min(BLOCK, int(1.1 * likely_need) + 1000))
         kept = np.flatnonzero(accepted)[:missing]
-        samples[filled : filled + kept.size] = candidates[kept]
+        samples[filled : filled + kept.size] = candidates.take(kept)
         filled += kept.size
         # A draw-at-a-time loop would have stopped at the last draw, so the count does too.
         proposals += int(kept[-1]) + 1 if kept.size == missing else candidates.size

@@ -1,5 +1,6 @@
 """Discrete inversion: u picks the first outcome whose running sum of probabilities reaches it."""
 
+import functools
 import math
 from collections.abc import Collection
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lessons_lib.inputs import Floats, as_data
+from lessons_lib.inputs import STEP, Floats, as_data, check_count, likely_shape
 from lessons_lib.result import Row
 from lessons_lib.samplers.guide import Guide
 from lessons_lib.samplers.quantile_sampler import QuantileSampler
@@ -16,22 +17,49 @@ from lessons_lib.samplers.quantile_sampler import QuantileSampler
 class Discrete(QuantileSampler):
     """Gives values[i] with probabilities[i]."""
 
-    def __init__(self, weights: Floats, values: NDArray[Any]) -> None:
-        self.values, self.probabilities = values, weights / weights.sum()
-        possible = np.flatnonzero(weights)
-        if values.dtype.kind in "biuf":  # the quantiles of numbers must rise
-            possible = possible[np.argsort(values[possible], kind="stable")]
-        self._outcomes = values[possible]
-        self._guide = first_to_reach(running_shares(weights[possible]))
-
-    def _invert(self, u: Floats) -> NDArray[Any]:
-        return self._outcomes.take(self._guide.find(u))
+    values: NDArray[Any]
+    probabilities: Floats
 
     def rows(self) -> list[Row]:
         return [
             Row("Outcomes", f"{self.values.size:,}"),
             Row("Largest probability", f"{self.probabilities.max():.4g}"),
         ]
+
+
+class Weighted(Discrete):
+    """With no `values`, an outcome is its own position."""
+
+    def __init__(self, weights: Floats, values: NDArray[Any] | None) -> None:
+        self.values = np.arange(weights.size) if values is None else values
+        self.probabilities, self._outcomes = weights / weights.sum(), values
+        if values is not None and values.dtype.kind in "biuf":  # the quantiles of numbers must rise
+            order = np.argsort(values, kind="stable")
+            weights, self._outcomes = weights.take(order), values.take(order)
+        self._guide = Guide(running_shares(weights))
+
+    def _invert(self, u: Floats) -> NDArray[Any]:
+        index = self._guide.find(u)
+        return index if self._outcomes is None else self._outcomes.take(index)
+
+
+class Empirical(Discrete):
+    """The running sums of n equal weights are 1/n, 2/n, ..., so no search is needed."""
+
+    def __init__(self, data: NDArray[Any]) -> None:
+        self._sorted = np.sort(data)
+
+    def _invert(self, u: Floats) -> NDArray[Any]:
+        # The nudge gives u = k/n to the kth value, whichever way the product rounds.
+        return self._sorted.take((u * (self._sorted.size * (1 - 4 * STEP))).astype(np.intp))
+
+    @functools.cached_property
+    def values(self) -> NDArray[Any]:  # type: ignore[override]
+        return np.unique(self._sorted)
+
+    @functools.cached_property
+    def probabilities(self) -> Floats:  # type: ignore[override]
+        return np.unique(self._sorted, return_counts=True)[1] / self._sorted.size
 
 
 def from_weights(weights: ArrayLike, values: Collection[Any] | None = None) -> Discrete:
@@ -41,10 +69,7 @@ def from_weights(weights: ArrayLike, values: Collection[Any] | None = None) -> D
     ['sun', 'sun', 'rain', 'sun']
     """
     weights = as_masses(weights, "weights")
-    outcomes = np.arange(weights.size) if values is None else _as_row(values)
-    if outcomes.size != weights.size:
-        raise ValueError(f"values has {outcomes.size} items, but weights has {weights.size}")
-    return Discrete(weights, outcomes)
+    return Weighted(weights, None if values is None else _as_row(values, weights.size))
 
 
 def from_data(values: ArrayLike) -> Discrete:
@@ -54,8 +79,7 @@ def from_data(values: ArrayLike) -> Discrete:
     array([2, 5, 7])
     """
     data, given = as_data(values, "values"), np.asarray(values)
-    distinct, counts = np.unique(given if given.dtype.kind in "biu" else data, return_counts=True)
-    return Discrete(counts.astype(float), distinct)
+    return Empirical(given if given.dtype.kind in "biu" else data)
 
 
 def as_masses(values: ArrayLike, name: str) -> Floats:
@@ -71,18 +95,17 @@ def as_masses(values: ArrayLike, name: str) -> Floats:
 def running_shares(masses: Floats) -> Floats:
     """Running sums over their own last one, so that rounding cannot leave the end short of 1."""
     sums = np.cumsum(masses)
-    return sums / float(sums[-1])
+    sums /= sums[-1]
+    return sums
 
 
-def first_to_reach(shares: Floats) -> Guide:
-    """A guide finds the first sum above u. Nudged up a step, a sum equal to u counts too."""
-    return Guide(np.nextafter(shares, 1))
-
-
-def _as_row(values: Collection[Any]) -> NDArray[Any]:
+def _as_row(values: Collection[Any], count: int) -> NDArray[Any]:
     """A new array with one item a value. NumPy alone would unpack tuples, or turn 1 into "1"."""
     if isinstance(values, set | frozenset) or not isinstance(values, Collection):
         raise TypeError(f"values must be a list or an array, not {type(values).__name__}")
+    check_count(getattr(values, "shape", likely_shape(values)[:1]), "values")
+    if len(values) != count:
+        raise ValueError(f"values has {len(values):,} items, but weights has {count:,}")
     if hasattr(values, "__array__"):
         values = np.array(values)
         if values.ndim == 1:

@@ -5,33 +5,43 @@ from numpy.typing import NDArray
 
 from lessons_lib.inputs import Floats
 
-CELLS_PER_SUM = 16  # so at most one cell in 16 has a sum inside it
-MAX_CELLS = 2**22
+CELLS_PER_SUM = 32  # so at most one cell in 32 has a sum inside it
+MAX_CELLS = 2**21  # more would take longer to fill than they save
 
 
 class Guide:
     """Cuts [0, 1] into equal cells, and notes the answer at the left end of each.
 
-    >>> Guide(np.array([0.25, 0.25, 1.0])).find(np.array([0.0, 0.25, 0.9]))
-    array([0, 2, 2])
+    >>> Guide(np.array([0.0, 0.25, 0.25, 1.0])).find(np.array([0.0, 0.25, 0.9]))
+    array([1, 1, 3])
     """
 
-    def __init__(self, cumulative: Floats) -> None:
-        """`cumulative` never falls, starts at 0 or more, and ends at exactly 1."""
+    def __init__(self, sums: Floats) -> None:
+        """`sums` never falls, starts at 0 or more, and ends at exactly 1."""
+        self._sums = sums
         # A power of two, so that multiplying by it never rounds.
-        self._cells = min(1 << (CELLS_PER_SUM * cumulative.size).bit_length(), MAX_CELLS)
-        self._sums = np.where(cumulative < 1, cumulative, np.inf)  # u = 1 must not run off the end
-        first_cell_past = np.ceil(cumulative * self._cells).astype(np.intp)
-        cells_each = np.diff(first_cell_past, prepend=0)
-        self._first = np.repeat(np.arange(cumulative.size, dtype=np.int32), cells_each)
-        self._first = np.append(self._first, np.int32(np.searchsorted(cumulative, 1)))
+        self._cells = min(1 << (CELLS_PER_SUM * sums.size).bit_length(), MAX_CELLS)
+        homes = self._cell_of(sums)
+        self._first = np.bincount(homes + 1)
+        np.cumsum(self._first, out=self._first)  # the number of sums left of each cell
+        self._first[0] = np.searchsorted(sums, 0, side="right")
+        # Where a sum lies inside, the answer may be a later one. ~k, which is -k - 1, says so.
+        self._first[homes] = ~self._first.take(homes)
 
     def find(self, u: Floats) -> NDArray[np.intp]:
-        """For a row of u, `searchsorted(cumulative, u, side="right")`. u = 1 finds the first 1."""
-        index = self._first.take((u * self._cells).astype(np.intp)).astype(np.intp)
-        behind = np.flatnonzero(self._sums.take(index) <= u)
-        index[behind] += 1
-        # A crowded cell would take many more steps, so bisect for the few that are left.
-        behind = behind[self._sums.take(index[behind]) <= u[behind]]
-        index[behind] = np.searchsorted(self._sums, u[behind], side="right")
+        """For a row of u, the place of the first sum that reaches u and is above 0."""
+        index = self._first.take(self._cell_of(u))
+        unsure = np.flatnonzero(index < 0)
+        index[unsure] = self._search(u.take(unsure), ~index.take(unsure))
+        return index
+
+    def _cell_of(self, u: Floats) -> NDArray[np.intp]:
+        return (u * self._cells).astype(np.intp)
+
+    def _search(self, u: Floats, index: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Two steps on from `index` settle most u. Those in crowded cells are left to bisection."""
+        for _ in range(2):
+            index += self._sums.take(index) < u
+        behind = np.flatnonzero(self._sums.take(index) < u)
+        index[behind] = np.searchsorted(self._sums, u[behind])
         return index

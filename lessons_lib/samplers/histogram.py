@@ -5,8 +5,11 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.inputs import Floats, as_data
 from lessons_lib.result import Row
-from lessons_lib.samplers.discrete import as_masses, first_to_reach, running_shares
+from lessons_lib.samplers.discrete import as_masses, running_shares
+from lessons_lib.samplers.guide import Guide
 from lessons_lib.samplers.quantile_sampler import QuantileSampler
+
+MAX_EDGE = 1e307  # so that no width overflows
 
 
 class Histogram(QuantileSampler):
@@ -14,16 +17,14 @@ class Histogram(QuantileSampler):
 
     def __init__(self, counts: Floats, edges: Floats) -> None:
         self.edges, self.probabilities = edges, counts / counts.sum()
-        cdf = np.append(0.0, running_shares(counts))
-        filled = np.flatnonzero(np.diff(cdf))
-        self._left, self._right = edges[filled], edges[filled + 1]
-        self._below, self._mass = cdf[filled], np.diff(cdf)[filled]
-        self._guide = first_to_reach(cdf[filled + 1])
+        self._cdf = np.append(0.0, running_shares(counts))
+        self._guide = Guide(self._cdf[1:])
 
     def _invert(self, u: Floats) -> Floats:
         index = self._guide.find(u)
-        left, right = self._left.take(index), self._right.take(index)
-        across = (u - self._below.take(index)) / self._mass.take(index)
+        left, right = self.edges.take(index), self.edges[1:].take(index)
+        below, above = self._cdf.take(index), self._cdf[1:].take(index)
+        across = (u - below) / (above - below)
         x: Floats = np.minimum(left + across * (right - left), right)  # rounding may overshoot
         return x
 
@@ -44,6 +45,8 @@ def from_histogram(counts: ArrayLike, edges: ArrayLike) -> Histogram:
     counts, edges = as_masses(counts, "counts"), as_data(edges, "edges")
     if edges.size != counts.size + 1:
         raise ValueError(f"{counts.size} counts need {counts.size + 1} edges, not {edges.size}")
+    if np.abs(edges).max() > MAX_EDGE:
+        raise ValueError(f"edges must lie within ±{MAX_EDGE:g}")
     rising = np.diff(edges) > 0
     if not rising.all():
         raise ValueError(f"edges must rise, but do not after position {rising.argmin()}")

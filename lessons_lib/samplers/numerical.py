@@ -5,7 +5,17 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.inputs import BLOCK, STEP, Floats, Function, as_data, as_floats, evaluate
+from lessons_lib.inputs import (
+    BLOCK,
+    STEP,
+    Floats,
+    Function,
+    as_data,
+    as_floats,
+    as_limits,
+    call_at,
+    check_function,
+)
 from lessons_lib.samplers.polynomials import AIM, NumericalSampler, check_rising
 from lessons_lib.samplers.quadrature import TINY, integrate
 
@@ -28,7 +38,7 @@ def from_pdf(
     303.919928
     """
     low, high = _limits(low, high)
-    marks = as_data(np.ravel(breakpoints), "breakpoints", at_least=0)
+    marks = as_data(as_floats(breakpoints, "breakpoints").ravel(), "breakpoints", at_least=0)
     if marks.size > MAX_BREAKPOINTS or ((marks < low) | (marks > high)).any():
         raise ValueError(f"breakpoints must lie from low to high, {MAX_BREAKPOINTS:,} at most")
     probe = _Probe(pdf, "pdf")
@@ -81,6 +91,9 @@ def from_cdf(cdf: Function, low: float, high: float) -> NumericalSampler:
     if x.size == 0 or values.min() == values.max():
         probe.refuse_failures(probe.failures)
         raise ValueError("cdf does not rise from low to high, so there is no mass to draw from")
+    changes = np.diff(values) != 0
+    needed = np.append(changes, True) | np.append(True, changes)  # of a flat stretch, the two ends
+    x, values = x[needed], values[needed]
     rise = values[-1] - values[0]
     if STEP * np.abs(values).max() > AIM / 4 * np.ptp(values):
         raise ValueError("cdf rises too little from low to high for doubles: try from_pdf")
@@ -94,18 +107,15 @@ def from_cdf(cdf: Function, low: float, high: float) -> NumericalSampler:
         return found
 
     probe.check_mass(scaled, x, u)
-    return NumericalSampler(scaled, *_pin_gaps(scaled, x, u))
+    return NumericalSampler(scaled, _pin_gaps(scaled, x, u), u)
 
 
 def _limits(low: float, high: float) -> tuple[float, float]:
+    low, high = as_limits(low, high)
     for name, end in (("low", low), ("high", high)):
-        if as_floats(end, name).ndim != 0:
-            raise TypeError(f"{name} must be one number")
-        if FAR < abs(float(end)) < math.inf:
+        if FAR < abs(end) < math.inf:
             raise ValueError(f"{name} must be infinite or within ±{FAR:g}, not {end}")
-    if not low < high:
-        raise ValueError(f"low must be below high, but they are {low} and {high}")
-    return float(low), float(high)
+    return low, high
 
 
 def _grid(low: float, high: float, marks: Floats, spacing: float, reach: float) -> Floats:
@@ -140,7 +150,7 @@ def _check_tail(pdf: Function, cdf: Function, end: float) -> None:
             )
 
 
-def _pin_gaps(cdf: Function, x: Floats, u: Floats) -> tuple[Floats, Floats]:
+def _pin_gaps(cdf: Function, x: Floats, u: Floats) -> Floats:
     """Moves the ends of each flat stretch out to the last doubles at which it is still flat."""
     rising = np.diff(u) > 0
     ends = 1 + np.flatnonzero(rising[:-1] != rising[1:])
@@ -151,8 +161,7 @@ def _pin_gaps(cdf: Function, x: Floats, u: Floats) -> tuple[Floats, Floats]:
         flat, beyond = np.where(same, middle, flat), np.where(same, beyond, middle)
     x = x.copy()
     x[ends] = flat
-    needed = np.append(rising, True) | np.append(True, rising)
-    return x[needed], u[needed]
+    return x
 
 
 class _Probe:
@@ -162,33 +171,26 @@ class _Probe:
     """
 
     def __init__(self, function: Function, name: str) -> None:
-        if not callable(function):
-            raise TypeError(f"{name} must be a function, not {type(function).__name__}")
+        check_function(function, name)
         self.function, self.name = function, name
         self.failures = np.empty((0, 2))  # the first and last x of each failed stretch
         self.swept = False
 
     def __call__(self, x: Floats, *, fallback: float) -> Floats:
-        points = x.T.ravel()
-        blocks = np.array_split(points, 1 + points.size // BLOCK)
-        y = np.concatenate([evaluate(self._guarded, b, self.name, logs=True) for b in blocks])
-        failed = y == -np.inf
-        if not self.swept:  # the first call sweeps the whole range, in order
-            turns = np.flatnonzero(np.diff(failed, prepend=False, append=False))
-            self.failures, self.swept = points[turns.reshape(-1, 2) - np.array([0, 1])], True
-        y[failed] = fallback
-        return y.reshape(x.T.shape).T
+        blocks = np.array_split(x.ravel(), 1 + x.size // BLOCK)
+        y = np.concatenate([call_at(self._guarded, b, self.name) for b in blocks]).reshape(x.shape)
+        failed = ~np.isfinite(y)
+        if not self.swept and failed.any():  # the first call sweeps the range, column by column
+            turns = np.flatnonzero(np.diff(failed.T.ravel(), prepend=False, append=False))
+            self.failures = x.T.flat[turns.reshape(-1, 2) - np.array([0, 1])]
+        self.swept, y[failed] = True, fallback
+        return y
 
-    def _guarded(self, x: Floats | float) -> Floats | float:
-        """Gives -inf for a failure, the one such value that `evaluate` lets through."""
+    def _guarded(self, x: Floats | float) -> object:
         try:
-            y = self.function(x)
+            return self.function(x)
         except (ArithmeticError, ValueError):  # overflow, or math.log(0); an array goes singly
-            return -math.inf
-        if isinstance(y, float | int):
-            return y if y < math.inf else -math.inf
-        y = as_floats(y, f"the values of {self.name}")
-        return np.where(y < np.inf, y, -np.inf)
+            return math.nan
 
     def check_mass(self, cdf: Function, x: Floats, u: Floats) -> None:
         """Refuses a law with mass beside a stretch of failures, or where doubles run out."""

@@ -30,6 +30,9 @@ class NumericalSampler(QuantileSampler):
         level = np.floor(8 * scipy.special.logit(np.clip(u, STEP, 1 - STEP)))
         rising = np.diff(u, prepend=0, append=1) > 0
         is_edge = (np.diff(level, prepend=level[0]) != 0) | (rising[:-1] != rising[1:])
+        # Of points with next to no mass between them, one is check enough.
+        needed = is_edge | (np.diff(np.floor(u / (AIM / 10)), prepend=0) > 0)
+        x, u, is_edge = x[needed], u[needed], is_edge[needed]
         while True:
             starts, self._table, error = _fit_all(cdf, x[is_edge])
             self._starts = np.append(0, starts[1:])

@@ -66,8 +66,9 @@ def integrate(pdf: Function, edges: Floats) -> Integral:
         live = heights.any(axis=0)
         left, right, heights = left[live], right[live], heights.compress(live, axis=1)
         width, gap = right - left, rounding(left, right)
-        _check_sign(heights, left, width, area)
-        heights = np.maximum(heights, 0)
+        if (heights < 0).any():
+            _check_sign(heights, left, width, area)
+            heights = np.maximum(heights, 0)
         lowest, highest = heights.min(axis=0), heights.max(axis=0)
         areas = width * (WEIGHTS @ heights)
         # A series that has died away by its last terms is a good fit.

@@ -13,6 +13,7 @@ from lessons_lib.inputs import (
     as_data,
     as_floats,
     as_rng,
+    check_function,
     open_uniforms,
     whole_number,
 )
@@ -45,28 +46,29 @@ def metropolis(
     >>> walk.chain.shape, round(walk.acceptance_rate, 1)
     ((10000,), 0.4)
     """
-    x, step = as_floats(start, "start").copy(), as_floats(step, "step")
+    x, step = as_floats(start, "start")[()], as_floats(step, "step")
     _check_walk(log_target, x, step)
-    size, source = whole_number(size, "size", 0, MAX_STEPS), as_rng(rng)
-    jumps = step * box_muller((size, *x.shape), rng=source)
-    log_uniforms = np.log(open_uniforms(size, source))
-    chain, accepted = np.empty_like(jumps), 0
+    size, source, is_vector = whole_number(size, "size", 0, MAX_STEPS), as_rng(rng), x.ndim > 0
+    chain = box_muller((size, *x.shape), rng=source)
+    chain *= step  # each row holds a jump, until the state after that jump takes its place
+    log_uniforms, accepted = np.log(open_uniforms(size, source)), 0
     with np.errstate(all="ignore"):  # log(0) is a fair way to say "impossible"
-        height = _log_density(log_target, x)
+        height = _checked(log_target(x.copy()), x)  # a copy, in case the function changes it
         if height == -math.inf:
             raise ValueError(f"start must be possible, but log_target is -inf at {x}")
-        for i in range(size):
-            proposal = x + jumps[i]
-            new_height = _log_density(log_target, proposal)
-            if log_uniforms[i] < new_height - height:
+        for i, log_u in enumerate(log_uniforms):
+            proposal = x + chain[i]
+            new_height = log_target(proposal.copy() if is_vector else proposal)
+            if not (isinstance(new_height, float) and new_height < math.inf):
+                new_height = _checked(new_height, proposal)
+            if log_u < new_height - height:
                 x, height, accepted = proposal, new_height, accepted + 1
             chain[i] = x
     return Walk(chain, accepted / size if size else math.nan)
 
 
 def _check_walk(log_target: Function, start: Floats, step: Floats) -> None:
-    if not callable(log_target):
-        raise TypeError(f"log_target must be a function, not {type(log_target).__name__}")
+    check_function(log_target, "log_target")
     as_data(np.atleast_1d(start), "start")
     if step.shape not in ((), start.shape):
         raise ValueError(f"step must be one number, or one a coordinate, not shape {step.shape}")
@@ -74,10 +76,9 @@ def _check_walk(log_target: Function, start: Floats, step: Floats) -> None:
         raise ValueError(f"step must be positive and finite, not {step}")
 
 
-def _log_density(log_target: Function, x: Floats) -> float:
-    value = log_target(x.copy() if x.ndim else x[()])  # a copy, in case the function changes it
+def _checked(value: object, x: Floats) -> float:
     try:
-        height = value if isinstance(value, float) else float(np.asarray(value).item())
+        height = float(np.asarray(value).item())
     except (TypeError, ValueError):
         raise ValueError(f"log_target must give one number, but gave {value} at {x}") from None
     if not height < math.inf:

@@ -3,8 +3,10 @@
 import math
 import numbers
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import scipy
 
 from lessons_lib.inputs import (
     Distribution,
@@ -67,16 +69,24 @@ def rejection_sample(
         raise TypeError(f"bound must be a number, not {type(bound).__name__}")
     if not 0 < bound < math.inf:
         raise ValueError(f"bound must be positive and finite, not {bound}")
-    source = as_rng(rng)
+    source, pdf = as_rng(rng), _density_of(proposal)
 
     def propose(count: int) -> Candidates:
         x, u = _points_and_uniforms(proposal, count, source)
-        density, envelope = evaluate(target, x, "target"), bound * proposal.pdf(x)
+        density, envelope = evaluate(target, x, "target"), bound * pdf(x)
         _check_covered(x, density, envelope, bound)
         return x, u * envelope < density
 
     advice = "the target has little or no mass under the proposal, or the bound is far too high"
     return RejectionSample(*fill_accepted(propose, size, advice))
+
+
+def _density_of(proposal: Any) -> Function:
+    """SciPy's `pdf` costs more than the draws do, and a box has only one height."""
+    if not isinstance(getattr(proposal, "dist", None), type(scipy.stats.uniform)):
+        return proposal.pdf  # type: ignore[no-any-return]
+    low, high = proposal.support()
+    return lambda x: np.full(x.size, 1 / (high - low))
 
 
 def _points_and_uniforms(proposal: Distribution, count: int, rng: Source) -> tuple[Floats, Floats]:

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.inputs import Floats, Function, as_floats, check_proposal
+from lessons_lib.inputs import Floats, Function, as_limits, check_proposal
 from lessons_lib.result import Row
 from lessons_lib.samplers.numerical import FAR, from_pdf
 from lessons_lib.samplers.quantile_sampler import QuantileSampler
 
 TAIL = 0.05  # an interval with less mass than this counts as a tail
+TOP = 0.99  # a probability above this has lost digits, so we count down from 1 instead
 
 
 class Truncated(QuantileSampler):
@@ -65,10 +66,7 @@ def _within_support(dist: Any, low: float, high: float) -> tuple[float, float]:
     if hasattr(dist, "pmf") and not hasattr(dist, "pdf"):
         raise TypeError("dist is discrete: use from_weights(dist.pmf(k), k) on the k to keep")
     check_proposal(dist, "dist")
-    if as_floats(low, "low").ndim or as_floats(high, "high").ndim:
-        raise TypeError("low and high must be one number each")
-    if not low < high:
-        raise ValueError(f"low must be below high, but they are {low} and {high}")
+    low, high = as_limits(low, high)
     first, last = dist.support()
     if high <= first or low >= last:
         raise ValueError(f"dist has no mass from low to high: it lives on [{first:g}, {last:g}]")
@@ -84,9 +82,10 @@ def _by_cdf(dist: Any, low: float, high: float) -> Truncated:
     below, mass, above = dist.cdf(low), _mass(dist, low, high), dist.sf(high)
 
     def inverse(u: Floats) -> Floats:
-        x, p = np.empty_like(u), below + u * mass
-        upper = p > 0.5  # there p could round to 1, so count down from the top
-        x[~upper], x[upper] = dist.ppf(p[~upper]), dist.isf(above + (1 - u[upper]) * mass)
+        p = below + u * mass
+        x: Floats = dist.ppf(np.minimum(p, TOP))
+        top = np.flatnonzero(p > TOP)
+        x[top] = dist.isf(above + (1 - u[top]) * mass)
         return x
 
     return Truncated(inverse, float(np.log(mass)), low, high)

@@ -8,6 +8,7 @@ and one addition of arrays give a whole block of states from a single x.
 import functools
 import math
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any, Self, overload
 
 import numpy as np
@@ -85,6 +86,8 @@ class LCG(UniformSource):
 
     def uniform(self, low: float = 0, high: float = 1, size: Size | None = None) -> float | Floats:
         """`random`, stretched to run from low to high."""
+        if not (isinstance(low, Real) and isinstance(high, Real)):
+            raise TypeError("low and high must be one number each")
         if not 0 <= high - low < math.inf:
             raise ValueError(f"low and high must be finite and in order, not {low} and {high}")
         return low + (high - low) * self.random(size)
@@ -140,7 +143,9 @@ def _step(a: NDArray[Any], x: int, c: NDArray[Any] | int, m: int) -> NDArray[Any
     """(a*x + c) mod m, for many a and c at once."""
     states: NDArray[Any] = a * x
     states += c
-    if m.bit_count() > 1:
+    if states.dtype == object:
+        states %= m
+    elif m.bit_count() > 1:
         states -= states // m * m  # NumPy's // is several times faster than its %
     elif m not in (2**32, 2**64):  # for those two, overflow has done it already
         states &= m - 1

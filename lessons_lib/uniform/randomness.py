@@ -117,20 +117,33 @@ def chi_square(u: ArrayLike, bins: int = 100) -> ChiSquare:
     """
     u = as_uniforms(u)
     bins = whole_number(bins, f"bins, for {u.size} numbers,", 2, u.size)
-    counts = np.bincount(bin_of(u, bins), minlength=bins)
-    expected = u.size / bins
+    return pearson(u[:, None], bins)
+
+
+def pearson(points: Floats, bins: int) -> ChiSquare:
+    """The same test on rows of points, in a cube with `bins` cells a side."""
+    counts = np.zeros(bins ** points.shape[1], np.intp)
+    stride = max(BLOCK, 4 * counts.size)  # enough points to be worth a pass over the counts
+    for start in range(0, len(points), stride):
+        counts += np.bincount(cell_of(points[start : start + stride], bins), minlength=counts.size)
+    expected = len(points) / counts.size
     statistic = float(np.sum((counts - expected) ** 2) / expected)
     # The statistic moves in steps of 2/expected. Without half a step added, 50 heads in
     # 100 tosses would count as impossibly even.
-    as_even = scipy.special.chdtr(bins - 1, statistic + 1 / expected)
-    p_value = float(scipy.special.chdtrc(bins - 1, statistic))
+    as_even = scipy.special.chdtr(counts.size - 1, statistic + 1 / expected)
+    p_value = float(scipy.special.chdtrc(counts.size - 1, statistic))
     return ChiSquare(counts, statistic, p_value, bool(as_even < ALARM))
 
 
-def bin_of(u: Floats, bins: int) -> NDArray[np.intp]:
-    """Which of `bins` equal parts of [0, 1] holds each number."""
+def cell_of(points: Floats, bins: int) -> NDArray[np.int64]:
+    """Numbers the cube's cells by reading a point's bins as digits in base `bins`."""
     # The nudge keeps a number on an edge in the upper bin: 0.29 * 100 rounds to 28.999...
-    return np.minimum((u * (bins * (1 + 4 * STEP))).astype(np.intp), bins - 1)
+    digits = (points * (bins * (1 + 4 * STEP))).astype(np.int64)
+    digits[digits == bins] = bins - 1
+    cell = digits[:, 0]
+    for digit in digits.T[1:]:
+        cell = cell * bins + digit
+    return cell
 
 
 def as_uniforms(u: ArrayLike) -> Floats:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from lessons_lib.inputs import Floats, whole_number
+from lessons_lib.inputs import MAX_SIZE, Floats, whole_number
 from lessons_lib.result import Result, Row
-from lessons_lib.uniform.randomness import ALARM, ChiSquare, as_uniforms, bin_of, chi_square
+from lessons_lib.uniform.randomness import ALARM, ChiSquare, as_uniforms, cell_of, pearson
 
 REPEATS = 16  # the year is made so long that chance gives about this many repeated spacings
 
@@ -24,7 +24,7 @@ class BirthdaySpacings(Result):
     @property
     def p_value(self) -> float:
         """The chance of this many repeats or more."""
-        return float(scipy.special.gammainc(self.repeats, self.expected))
+        return float(scipy.special.pdtrc(self.repeats - 1, self.expected)) if self.repeats else 1.0
 
     @property
     def passed(self) -> bool:
@@ -45,11 +45,11 @@ def serial_test(u: ArrayLike, dimension: int, bins: int) -> ChiSquare:
     >>> serial_test(np.tile([0.1, 0.6], 50), 2, 2).counts
     array([ 0, 50,  0,  0])
     """
-    points, bins = _points(u, dimension), whole_number(bins, "bins", 2)
+    points, bins = _points(u, dimension), whole_number(bins, "bins", 2, MAX_SIZE)
     cells = bins ** points.shape[1]
     if cells > len(points):
         raise ValueError(f"bins = {bins} makes {cells:,} cells, but u gives {len(points):,} tuples")
-    return chi_square((_cell_of(points, bins) + 0.5) / cells, cells)
+    return pearson(points, bins)
 
 
 def birthday_spacings(u: ArrayLike, dimension: int) -> BirthdaySpacings:
@@ -66,7 +66,7 @@ def birthday_spacings(u: ArrayLike, dimension: int) -> BirthdaySpacings:
     whole_number(count, "the number of tuples in u", 1000, most)
     bins = round((count**3 / (4 * REPEATS)) ** (1 / dimension))
     days = bins**dimension
-    birthdays = np.sort(_cell_of(points, bins))
+    birthdays = np.sort(cell_of(points, bins))
     spacings = np.sort(np.diff(birthdays, append=birthdays[0] + days))  # the year is a circle
     repeats = int(np.count_nonzero(spacings[1:] == spacings[:-1]))
     return BirthdaySpacings(days, repeats, count**3 / (4 * days))
@@ -75,11 +75,3 @@ def birthday_spacings(u: ArrayLike, dimension: int) -> BirthdaySpacings:
 def _points(u: ArrayLike, dimension: int) -> Floats:
     u, dimension = as_uniforms(u), whole_number(dimension, "dimension", 1, 8)
     return u[: u.size - u.size % dimension].reshape(-1, dimension)
-
-
-def _cell_of(points: Floats, bins: int) -> NDArray[np.int64]:
-    """Numbers the cells by reading a point's bins as digits in base `bins`."""
-    cell = np.zeros(len(points), dtype=np.int64)
-    for coordinate in points.T:
-        cell = cell * bins + bin_of(coordinate, bins)
-    return cell

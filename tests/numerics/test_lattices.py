@@ -75,6 +75,12 @@ def test_the_serial_test_is_pearsons_on_the_cube():
     assert result.p_value == pytest.approx(stats.chisquare(counts).pvalue)
 
 
+def test_no_repeated_spacings_have_a_p_value_of_one():
+    squares = np.arange(1000) ** 2 / 1.5e6  # every gap is different
+    result = birthday_spacings(squares, 1)
+    assert (result.repeats, result.p_value, result.passed) == (0, 1, False)
+
+
 def test_randu_fails_in_three_dimensions_and_not_two():
     u = LCG(1, **KNOWN_LCGS["RANDU"]).random(300_000)
     assert serial_test(u, 2, 20).passed and not serial_test(u, 3, 20).passed

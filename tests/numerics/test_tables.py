@@ -51,7 +51,7 @@ def test_the_guide_is_a_binary_search(weights):
     sums = np.cumsum(weights)
     sums /= sums[-1]
     u = np.concatenate([GRID, sums, np.nextafter(sums, 0), np.nextafter(sums, 1)])
-    expected = np.where(u < 1, np.searchsorted(sums, u, side="right"), np.searchsorted(sums, 1))
+    expected = np.where(u > 0, np.searchsorted(sums, u), np.searchsorted(sums, 0, side="right"))
     assert np.array_equal(Guide(sums).find(u), expected)
 
 
@@ -114,6 +114,18 @@ def test_data_give_the_empirical_quantile(data):
     assert np.array_equal(from_data(data).quantile(GRID), expected)
 
 
+def test_a_level_of_exactly_k_in_n_gives_the_kth_measurement():
+    for n in [*range(1, 200), 10**6 + 3]:
+        ranks = np.arange(1, n + 1)
+        assert np.array_equal(from_data(ranks).quantile(ranks / n), ranks)
+
+
+def test_data_list_their_distinct_values():
+    sampler = from_data([7, 2, 7, 5])
+    assert sampler.values.tolist() == [2, 5, 7]
+    assert sampler.probabilities.tolist() == [0.25, 0.25, 0.5]
+
+
 def test_counts_are_masses():
     sampler = from_histogram([30, 10], [0, 2, 10])
     assert sampler.quantile([0, 0.5, 0.75, 1]) == pytest.approx([0, 4 / 3, 2, 10])
@@ -149,6 +161,7 @@ def test_the_histograms_cdf_undoes_its_quantile(counts):
         (from_histogram, ([1, 1], [0, 1]), "need 3 edges"),
         (from_histogram, ([1, 1], [0, 1, 1]), "edges must rise"),
         (from_histogram, ([1], [0, math.inf]), "edges holds inf"),
+        (from_histogram, ([1], [-1e308, 1e308]), "edges must lie within"),
         (from_histogram, ([0], [0, 1]), "counts are all zero"),
     ],
 )

@@ -1,0 +1,63 @@
+"""Times a task beside its rival at one size, and traces its memory."""
+
+import math
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+SECONDS_A_RACE = 0.25
+PAR = 1 / 1.5  # nothing should be more than 1.5x slower than its equivalent
+
+
+@dataclass(frozen=True)
+class Task:
+    """Each side takes a number of draws or, if there is a `data`, what that makes of the number."""
+
+    name: str
+    ours: Callable[[Any], Any]
+    rival_name: str
+    rival: Callable[[Any], object]
+    goal: float = PAR  # the least speed-up at a million draws; 0 if it is only reported
+    data: Callable[[int], Any] | None = None
+    growth: float = 15  # the most that ten times the draws may multiply the time by
+    sampler: bool = True  # only a sampler's memory has a target
+    smallest: int = 0
+    largest: float = math.inf
+
+    def argument(self, size: int) -> Any:
+        return self.data(size) if self.data else size
+
+
+def seconds(run: Callable[[Any], object], argument: Any) -> float:
+    """The processor time of one call, which other programs disturb less than the wall's."""
+    calls, start = 0, time.thread_time()
+    while (spent := time.thread_time() - start) < 1e-3:
+        # Ever more calls between readings, as the clock costs as much as the quickest tasks.
+        for _ in range(calls + 1):
+            run(argument)
+        calls += calls + 1
+    return spent / calls
+
+
+def best_times(*sides: tuple[Callable[[Any], object], Any]) -> list[float]:
+    """The best time of each function on its argument. They take turns, to share any busy spell."""
+    best, rounds, start = [math.inf] * len(sides), 0, time.thread_time()
+    # Three rounds at least, unless they are slow.
+    while time.thread_time() - start < SECONDS_A_RACE * (4 if rounds < 3 else 1):
+        best = [min(so_far, seconds(*side)) for so_far, side in zip(best, sides, strict=True)]
+        rounds += 1
+    return best
+
+
+def peak_memory(task: Task, size: int) -> tuple[int, int]:
+    """The most bytes that a call holds at once, and the bytes of its draws, made or given."""
+    argument = task.argument(size)
+    tracemalloc.start()
+    result = task.ours(argument)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak, result.nbytes if isinstance(result, np.ndarray) else 8 * size
