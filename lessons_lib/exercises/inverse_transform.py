@@ -11,17 +11,40 @@ from lessons_lib.display.languages import tr
 from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt
 from lessons_lib.exercises.checking import exercise
-from lessons_lib.exercises.laws import against, follows, has_mean, require_law
-from lessons_lib.exercises.verdict import Wrong
-from lessons_lib.inputs import Floats
+from lessons_lib.exercises.laws import FALSE_ALARM, against, follows, has_mean, require_law
+from lessons_lib.exercises.values import same
+from lessons_lib.exercises.verdict import Plot, Wrong
+from lessons_lib.inputs import STEP, Floats
 
 SIZE = 10_000
 GRID = (np.arange(80) + 0.5) / 80  # evenly spread values of u, none on a boundary of our tables
-LAST_UNIFORM = 1 - 2.0**-53
+LAST_UNIFORM = 1 - STEP
+FINE_GRID = (np.arange(2000) + 0.5) / 2000
 
 
 def _exponential_cdf(rate: float, start: float = 0) -> Curve:
     return lambda x: -np.expm1(-rate * np.maximum(x - start, 0))
+
+
+def _law_of(results: Floats) -> Curve:
+    """The CDF that a formula gives, from its results at evenly spread values of u."""
+    return lambda x: np.searchsorted(np.sort(results), x) / results.size
+
+
+def _require_whole_law(
+    draws: Floats, cdf: Curve, mistakes: list[tuple[Curve, str]], otherwise: str, plot: Plot
+) -> None:
+    """The law, out to both ends: a tail that is cut off holds too few draws to fail its test."""
+    require_law(draws, cdf, mistakes, otherwise, plot)
+    levels = cdf(draws)
+    if min(1 - levels.min(), levels.max()) ** draws.size < FALSE_ALARM:
+        raise Wrong(
+            tr(
+                "Your smallest or largest draws are missing. Use the whole range of u, with no "
+                "margin: `np.log1p(-u)` is safe without one."
+            ),
+            plot,
+        )
 
 
 def _cdf_for_inverse() -> str:
@@ -73,15 +96,16 @@ def _check_exponential(attempt: Attempt, rate: float) -> None:
         (_exponential_cdf(rate, start=1 / rate), shifted),
         (_exponential_cdf(rate, start=1), shifted),
         (_exponential_cdf(rate, start=math.log(rate) / rate), _density_inverted()),
-        (lambda x: np.interp(x, cdf(GRID), GRID), _cdf_for_inverse()),
-        (lambda x: 1 - np.interp(1 / x, cdf(GRID), GRID), reciprocal),
+        (_law_of(cdf(FINE_GRID)), _cdf_for_inverse()),
+        (_law_of(1 / cdf(FINE_GRID)), reciprocal),
     ]
     otherwise = tr(
         "Your draws are not exponential at the given rate. Solve `u = 1 - exp(-rate * x)` for x, "
         "and use a fresh uniform for each draw."
     )
     plot = against(draws, lambda x: rate * np.exp(-rate * x), (0, 6 / rate))
-    require_law(draws, cdf, [(law, f"{found} {why}") for law, why in mistakes], otherwise, plot)
+    mistakes = [(law, f"{found} {why}") for law, why in mistakes]
+    _require_whole_law(draws, cdf, mistakes, otherwise, plot)
 
 
 @exercise("triangle-quantile")
@@ -100,7 +124,7 @@ def triangle_quantile(attempt: Attempt) -> str:
         ax.set(xlabel="u", ylabel="x")
 
     def is_like(other: Floats, where: slice = slice(None)) -> bool:
-        return bool(np.allclose(x[where], other[where], rtol=1e-3))
+        return same(x[where], other[where], 1e-3)
 
     rising, falling = 2 * np.sqrt(u), 4 - np.sqrt(12 * (1 - u))
     left, right = slice(20), slice(20, None)  # the values of u on each side of 1/4
@@ -144,6 +168,7 @@ def discrete_inversion(attempt: Attempt) -> str:
     """One value from a table: first the shares of an even grid of u, then the awkward u."""
     _check_plain_table(attempt)
     _check_unscaled_tables(attempt)
+    _check_counts(attempt)
     _check_ties(attempt)
     _check_rounding(attempt)
     return tr("Each value gets its share, and zero weights and both ends of [0, 1) are safe.")
@@ -173,7 +198,7 @@ def _picks(attempt: Attempt, weights: Floats, us: Floats) -> tuple[Floats, str]:
 
 def _has_shares(picks: Floats, weights: Floats) -> bool:
     shares = (picks[:, None] == _values(weights)).mean(axis=0)
-    return bool(np.allclose(shares, weights / weights.sum()))
+    return same(shares, weights / weights.sum())
 
 
 def _tried(weights: Floats) -> str:
@@ -233,6 +258,17 @@ def _check_unscaled_tables(attempt: Attempt) -> None:
         if _has_shares(_picks(attempt, weights / weights.sum(), GRID)[0], weights):
             message = tr("Your function needs weights that add up to 1. Divide by their total.")
         raise Wrong(f"{_tried(weights)} {message}")
+
+
+def _check_counts(attempt: Attempt) -> None:
+    weights = np.array([2, 5, 1])
+    picks, failure = _picks(attempt, weights, GRID)
+    if not _has_shares(picks, weights):
+        advice = tr(
+            "These weights are integers, and an array of integers cannot hold fractions. Make a "
+            "new array with `/`, in place of `/=` or `np.zeros_like`."
+        )
+        raise Wrong(f"{_tried(weights)} {advice} {failure}".strip())
 
 
 def _check_ties(attempt: Attempt) -> None:
@@ -300,7 +336,9 @@ def _check_rainfall(attempt: Attempt, dry: float, mean: float) -> None:
         )
         if has_mean(zeros, 1 - dry, math.sqrt(variance)):
             raise Wrong(f"{found} {tr('You have swapped the dry days and the wet ones.')}")
-        raise Wrong(f"{found} {tr('Every u up to `dry`, and no other, must give exactly 0.')}")
+        rule = tr("Every u up to `dry`, and no other, must give exactly 0.")
+        alike = tr("Does each day get its own chance to be dry?") if np.ptp(zeros) == 0 else ""
+        raise Wrong(f"{found} {rule} {alike}".strip())
     if not has_mean((zeros[1:] - dry) * (zeros[:-1] - dry), 0, variance):
         raise Wrong(tr("Your dry days come in a pattern. Let each day's own uniform decide."))
 
@@ -321,7 +359,7 @@ def _check_rainfall(attempt: Attempt, dry: float, mean: float) -> None:
     ]
     otherwise = tr("The dry days are right, but the wet ones are not. Solve F(x) = u for x > 0.")
     plot = against(wet, lambda x: np.exp(-x / mean) / mean, (0, 6 * mean))
-    require_law(wet, cdf, mistakes, otherwise, plot)
+    _require_whole_law(wet, cdf, mistakes, otherwise, plot)
 
 
 @exercise("two-layers")
@@ -337,15 +375,34 @@ def _check_layers(attempt: Attempt, first: float, second: float, thickness: floa
     if draws.max() <= 0:
         raise Wrong(_sign_lost())
 
-    def law(a: float, b: float, start: float = thickness) -> Curve:
-        """Rate a in the coating. Those that cross it travel on from `start`, at rate b."""
-        inside, beyond = _exponential_cdf(a), _exponential_cdf(b, start)
-        return lambda x: inside(np.minimum(x, thickness)) + math.exp(-a * thickness) * beyond(x)
+    inside, beyond = _exponential_cdf(first), _exponential_cdf(second, start=thickness)
+    crosses = math.exp(-first * thickness)
+
+    def cdf(x: Floats) -> Floats:
+        return np.asarray(inside(np.minimum(x, thickness)) + crosses * beyond(x))
 
     def pdf(x: Floats) -> Floats:
-        return np.asarray(np.where(x < thickness, first, second) * (1 - law(first, second)(x)))
+        return np.asarray(np.where(x < thickness, first, second) * (1 - cdf(x)))
 
-    spent = first * thickness / second
+    mistakes = [(_law_of(x), why) for x, why in _wrong_depths(first, second, thickness)]
+    otherwise = tr(
+        "Your depths do not follow the law. Set the chance of travelling further to 1 - u, and "
+        "solve in each layer. At which u does the photon just cross the coating?"
+    )
+    plot = against(draws, pdf, (0, thickness + 4 / second))
+    _require_whole_law(draws, cdf, mistakes, otherwise, plot)
+
+
+def _wrong_depths(a: float, b: float, d: float) -> list[tuple[Floats, str]]:
+    """What each mistake makes of evenly spread u, in the notation of the exercise."""
+    u = FINE_GRID
+    budget = -np.log1p(-u)
+    stops = budget < a * d
+    near, far = budget / a, d + (budget - a * d) / b
+
+    def with_rates(first: float, second: float) -> Floats:
+        return np.where(budget < first * d, budget / first, d + (budget - first * d) / second)
+
     one_rate = tr("You use one rate throughout. It changes at the depth `thickness`.")
     not_added = tr("You measure from the back of the coating for those that cross. Add its depth.")
     not_spent = tr(
@@ -353,18 +410,28 @@ def _check_layers(attempt: Attempt, first: float, second: float, thickness: floa
         "exponent that the coating has used up."
     )
     ignored = tr("In the second layer you solve as if there were no coating. Use the full formula.")
-    mistakes: list[tuple[Curve, str]] = [
-        (law(first, first), one_rate),
-        (law(second, second), one_rate),
-        (law(second, first), tr("You have swapped the two rates.")),
-        (law(1 / first, 1 / second), tr("You use the rates as means. Divide by them.")),
-        (law(first, second, start=0), not_added),
-        (law(first, second, start=thickness + spent), not_spent),
-        (law(first, second, start=spent), ignored),
-    ]
-    otherwise = tr(
-        "Your depths do not follow the law. Set the chance of travelling further to 1 - u, and "
-        "solve in each layer. At which u does the photon just cross the coating?"
+    no_rate = tr("The coating uses up `first * thickness` of the exponent, not `thickness`.")
+    switch = tr(
+        "You change formula at the wrong u. A photon crosses the coating when `-log(1 - u)` is "
+        "above `first * thickness`."
     )
-    plot = against(draws, pdf, (0, thickness + 4 / second))
-    require_law(draws, law(first, second), mistakes, otherwise, plot)
+    too_deep = tr(
+        "Some photons that you stop in the coating go deeper than it. Let the distance itself "
+        "decide whether a photon crosses."
+    )
+    spread = -np.log1p(-np.linspace(0, 1, stops.sum(), endpoint=False)) / a
+    return [
+        (with_rates(a, a), one_rate),
+        (with_rates(b, b), one_rate),
+        (with_rates(b, a), tr("You have swapped the two rates.")),
+        (with_rates(1 / a, 1 / b), tr("You use the rates as means. Divide by them.")),
+        (np.where(stops, near, far - d), not_added),
+        (np.where(stops, near, d + budget / b), not_spent),
+        (np.where(stops, near, budget / b), ignored),
+        (np.where(stops, near, d + (budget - d) / b), no_rate),
+        *(
+            (np.where(test, near, far), switch)
+            for test in (budget < d, u < d, u < math.exp(-a * d))
+        ),
+        (np.r_[spread, far[~stops]], too_deep),
+    ]

@@ -13,6 +13,7 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, Shape, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.guard import STEPS
+from lessons_lib.exercises.shortcuts import mentions
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.uniform.lcg import KNOWN_LCGS, LCG
 from lessons_lib.uniform.periods import find_cycle, hull_dobell, state_after
@@ -56,6 +57,9 @@ KNOWN_CYCLES = [
     KnownCycle(0, 6, 1, 20, tail=2, period=5),
     KnownCycle(0, 2, 1, 16, tail=4, period=1),
     KnownCycle(1, 2, 0, 1000, tail=3, period=100),
+    KnownCycle(5, 0, 3, 10, tail=1, period=1),
+    KnownCycle(1, 2, 0, 512, tail=9, period=1),  # the longest tail that the exercise allows,
+    KnownCycle(0, 21, 1, 1000, tail=0, period=1000),  # and the longest period
 ]
 
 
@@ -204,8 +208,10 @@ def _period_fault(answers: list[Any], first_wrong: KnownCycle) -> str:
     for formula, message in mistakes:
         if answers == [formula(row) for row in KNOWN_CYCLES]:
             return message
-    if first_wrong.tail:
+    if first_wrong == next(row for row in KNOWN_CYCLES if row.tail):
         return tr("You are right unless there is a tail. Then the seed never comes back.")
+    if first_wrong.tail or first_wrong == KNOWN_CYCLES[-1]:
+        return _peculiarity(first_wrong)
     return tr("The period is the number of steps between two visits to the same state.")
 
 
@@ -246,7 +252,9 @@ def full_period(attempt: Attempt) -> str:
 @exercise("hull-dobell")
 def three_conditions(attempt: Attempt) -> str:
     """Whether the period is m, for every multiplier and a few increments of small moduli."""
-    moduli = [16, 18, 25, 30, 36, *range(2, 13), 26, 97]
+    if mentions(attempt.solution, hull_dobell=hull_dobell):
+        raise Wrong(tr("You call the library's `hull_dobell`. Test the three conditions yourself."))
+    moduli = [16, 18, 25, 30, 36, *range(2, 13), 26, 49, 97]
     cases = [{"a": a, "c": c, "m": m} for m in moduli for c in (1, 5, 6, 0) for a in range(m)]
     cases = [case for case in cases if case["c"] < case["m"]]
     answers = [ask_integers(attempt, case) for case in cases]
@@ -345,7 +353,13 @@ def lcg_jump(attempt: Attempt) -> str:
 def _check_jump(attempt: Attempt, **case: int) -> None:
     seed, a, c, m, steps = case.values()
     endless = tr("Do not take the steps one by one. Double the jump, and halve the steps left.")
-    got = ask_integers(attempt, case | {"a": _Watched(a)}, endless=endless, lines=JUMP_LINES)
+    try:
+        got = ask_integers(attempt, case | {"a": _Watched(a)}, endless=endless, lines=JUMP_LINES)
+    except Wrong as fault:
+        if a != 1:
+            raise
+        advice = tr("A formula that divides by `a - 1` needs a separate case for `a = 1`.")
+        raise Wrong(f"{fault.message} {advice}") from None
     right = state_after(steps, seed, a, c, m)
     if got == right:
         return

@@ -9,6 +9,7 @@ from scipy import stats
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
+from lessons_lib.exercises.shortcuts import mentions
 from lessons_lib.exercises.values import diagnosis, listed, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
@@ -43,12 +44,18 @@ def _chi_square_mistakes(counts: Floats) -> Mistakes:
     statistic = np.sum(gaps**2) / expected
     seen = counts > 0
     observed = tr("You divide by the observed counts. Divide by the expected count.")
+    averaged = tr(
+        "You average the terms, or divide by the total count. Divide each squared gap by one "
+        "bin's expected count, and add."
+    )
+    variance = tr("You divide by the binomial variance. Divide by the expected count.")
     return [
         (statistic * expected, tr("Divide each squared gap by the expected count.")),
         (np.sum(gaps[seen] ** 2 / counts[seen]), observed),
         (np.sum(abs(gaps)) / expected, tr("Square the gaps. Do not just drop their signs.")),
         (0, tr("The gaps always add up to 0. Square each one before you add.")),
-        (statistic / counts.size, tr("That is the mean of the terms. χ² is their sum.")),
+        (statistic / counts.size, averaged),
+        (statistic / (1 - 1 / counts.size), variance),
         (statistic / counts.sum(), tr("You used shares of the total. χ² needs the counts.")),
         (statistic / expected, tr("Divide by the expected count, not by its square.")),
         (stats.chi2.sf(statistic, counts.size - 1), tr("That is the p-value. Give χ² itself.")),
@@ -72,6 +79,8 @@ def chi_square_by_hand(attempt: Attempt) -> str:
 @exercise("normalised-moments")
 def moments(attempt: Attempt) -> str:
     """(n + 1) mean(uⁿ) for n = 1, ..., max_order: on a short lopsided stream, then a long one."""
+    if mentions(attempt.solution, normalised_moments=normalised_moments):
+        raise Wrong(tr("You call the library's `normalised_moments`. Work them out yourself."))
     u = np.array([0.9, 0.2, 0.7, 0.6, 0.95])
     _require_repeatable(attempt, u, 4)
     got, right = attempt.array(u, 4, shape=None), normalised_moments(u, 4).values
@@ -136,10 +145,7 @@ def lag_product(attempt: Attempt) -> str:
     try:
         _require_repeatable(attempt, u, 2)
     except Wrong as fault:
-        if "IndexError" not in fault.message:
-            raise
-        advice = tr("Take `i` up to `len(u) - 1`, and wrap its partner: `(i + k) % len(u)`.")
-        raise Wrong(f"{fault.message} {advice}") from None
+        raise Wrong(f"{fault.message} {_wrapping_advice(fault.message)}".strip()) from None
     for k in (3, 1, 2, 7):
         got, right = attempt.number(u, k), autocorrelation(u, k).values[-1]
         if same(got, right):
@@ -159,6 +165,14 @@ def lag_product(attempt: Attempt) -> str:
     if not same(attempt.number(u, 99), autocorrelation(u, 99).values[-1]):
         raise Wrong(_only_first_case(u.size))
     return tr("Your R(k) is right at short and long lags, with the pairs that wrap round.")
+
+
+def _wrapping_advice(error: str) -> str:
+    if "IndexError" in error:
+        return tr("Take `i` up to `len(u) - 1`, and wrap its partner: `(i + k) % len(u)`.")
+    if "broadcast" in error:
+        return tr("Both arrays need all N numbers. Join pieces with `np.concatenate`, not `+`.")
+    return ""
 
 
 def _lag_mistakes(u: Floats, k: int) -> Mistakes:
@@ -260,6 +274,7 @@ def _check_triples(attempt: Attempt, u: Floats, bins: int) -> None:
     total = tr("Your expected count is three times too large. Count triples, not numbers.")
     spare = tr("Your expected count includes the spare numbers. Count whole triples.")
     once = tr("No count passes 1: `counts[cells] += 1` adds once to a cell, even if it repeats.")
+    rounded = tr("You round the expected count. It need not be a whole number.")
     short = count(whole[:-3].reshape(-1, 3), unit)
     last = tr("Your last triple is missing. Check where your loop or slice stops.")
     # `bincount` stops at the last cell that is used, and which is last depends on the numbering.
@@ -271,6 +286,7 @@ def _check_triples(attempt: Attempt, u: Floats, bins: int) -> None:
         (statistic(count(whole.reshape(-1, 3), None), expected), no_range),
         (statistic(counts, u.size / bins**3), total),
         (statistic(counts, u.size / 3 / bins**3), spare),
+        (statistic(counts, np.floor(expected)), rounded),
         (statistic(counts.clip(max=1), expected), once),
         *((statistic(short, mean), last) for mean in (expected, short.mean())),
         *((statistic(part, mean), empty) for part in partial for mean in (expected, part.mean())),

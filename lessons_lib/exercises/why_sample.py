@@ -10,8 +10,8 @@ from lessons_lib.display.plots import Curve
 from lessons_lib.estimators.mean import Estimate
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
-from lessons_lib.exercises.laws import MOST_ERRORS, against, require_law
-from lessons_lib.exercises.values import diagnosis
+from lessons_lib.exercises.laws import FALSE_ALARM, against, has_mean, require_law
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
@@ -20,13 +20,14 @@ from lessons_lib.inputs import Floats
 def empirical_cdf(attempt: Attempt) -> str:
     """The share of the draws at or below each point, with ties and nothing in order."""
     # Equal lengths first, so that `draws <= points` gets a diagnosis and not NumPy's error.
+    # They are integers, as in the exercise's example.
     _check_staircase(attempt, [7, 2, 9, 2, 4], [1, 2, 3, 5, 9])
     _check_staircase(attempt, [0.5, -1.5, 3, -0.25, 8, 0.5, -4, 1], [0.5, -9, 20, -1, 2, 3])
     return tr("Your staircase is right at its steps, between them and beyond both ends.")
 
 
 def _check_staircase(attempt: Attempt, values: list[float], places: list[float]) -> None:
-    draws, points = np.array(values, dtype=float), np.array(places, dtype=float)
+    draws, points = np.array(values), np.array(places)
     answer = as_array(attempt.call(draws, points), None)
     if answer.shape != points.shape:
         raise Wrong(
@@ -37,9 +38,12 @@ def _check_staircase(attempt: Attempt, values: list[float], places: list[float])
         )
     counts = (draws <= points[:, None]).sum(axis=1)
     right = counts / draws.size
-    if np.allclose(answer, right):
+    if same(answer, right):
         return
     unsorted = np.searchsorted(draws, points, side="right") / draws.size
+    distinct = (np.unique(draws) <= points[:, None]).mean(axis=1)
+    by_draw = (draws[:, None] <= points).mean(axis=1)
+    cut = tr("Your shares are cut to whole numbers. Divide with `/`, and store them as floats.")
     mistakes = [
         (counts, tr("Those are counts. Divide by the number of draws.")),
         (100 * right, tr("Those are percentages. Give shares between 0 and 1.")),
@@ -50,8 +54,10 @@ def _check_staircase(attempt: Attempt, values: list[float], places: list[float])
         (unsorted, tr("The draws are not in order. Sort a copy before you search it.")),
         (counts.cumsum() / draws.size, tr("Start the count again from 0 for each point.")),
         (np.sort(right), tr("Keep the shares in the same order as `points`.")),
+        (np.floor(right), cut),
+        (distinct, tr("You count equal draws only once. Every draw counts.")),
+        (by_draw, tr("You average over the points. Average over the draws, along the other axis.")),
     ]
-    advice = (text for shares, text in mistakes if np.allclose(answer, shares))
     facts = tr(
         "For the draws `{draws}` and the points `{points}`, I expected `{right}` and got `{got}`.",
         draws=values,
@@ -60,19 +66,21 @@ def _check_staircase(attempt: Attempt, values: list[float], places: list[float])
         got=answer.round(4).tolist(),
     )
     other = tr("For each point, count the draws at or below it, and divide by the number of draws.")
-    raise Wrong(f"{facts} {next(advice, other)}")
+    raise Wrong(f"{facts} {diagnosis(answer, mistakes, other)}")
 
 
 @exercise("unround")
 def unround(attempt: Attempt) -> str:
     """Uniform draws within half a step of a reading."""
-    _check_unrounded(attempt, 70.0, 5.0)
+    _check_unrounded(attempt, 70, 5)
     _check_unrounded(attempt, -3.2, 0.2)
     return tr("Your draws spread evenly over all the values that round to the reading.")
 
 
 def _check_unrounded(attempt: Attempt, reading: float, step: float) -> None:
     draws = attempt.draws(reading, step, size=5_000)
+    if np.ptp(draws) > 0 and np.array_equal(draws, draws.round(5)):
+        raise Wrong(tr("Your draws are rounded. Keep every digit, and store them as floats."))
     low, high = reading - step / 2, reading + step / 2
 
     def between(start: float, end: float) -> Curve:
@@ -112,7 +120,9 @@ def _check_unrounded(attempt: Attempt, reading: float, step: float) -> None:
     plot = against(draws, stats.uniform(low, step).pdf, view)
     other = tr("Find the ends a and b from `reading` and `step`, then use a + (b - a)U.")
     require_law(draws, between(low, high), mistakes, f"{facts} {other}", plot)
-    if draws.min() < low - 1e-9 or draws.max() > high + 1e-9:  # too few strays to fail the law
+    # The extreme draws show a slip at an end that is too small to fail the law.
+    gaps = np.array([draws.min() - low, high - draws.max()]) / step
+    if gaps.min() < -1e-9 or (1 - gaps.max()) ** draws.size < FALSE_ALARM:
         raise Wrong(f"{facts} {other}", plot)
 
 
@@ -195,7 +205,7 @@ def _check_integral(attempt: Attempt, h: Curve, a: float, b: float, size: int) -
 
     def estimates(value: float, scores: Floats) -> bool:
         """Whether `value` could be the mean of `size` draws from these scores."""
-        return bool(abs(value - scores.mean()) <= MOST_ERRORS * scores.std() / root)
+        return has_mean(np.array([value]), scores.mean(), scores.std() / root)
 
     if not estimates(estimate, width * heights):
         if estimates(error, width * heights):
@@ -226,6 +236,7 @@ def _check_integral(attempt: Attempt, h: Curve, a: float, b: float, size: int) -
     if not math.isclose(error, right_error, rel_tol=within):
         mistakes = [
             (right_error / width, tr("The width multiplies the error as well as the estimate.")),
+            (right_error / width**0.5, tr("The width belongs outside the square root.")),
             (right_error * root, tr("That is the spread of one value. Divide it by √N.")),
             (right_error / root, tr("You divide σ by N. Divide it by √N.")),
             (right_error**2, tr("That is the variance of the estimate. Take its square root.")),

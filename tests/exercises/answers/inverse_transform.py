@@ -1,10 +1,9 @@
 import bisect
 import math
+from types import SimpleNamespace
 
 import numpy as np
-import pytest
-
-from lessons_lib import check
+from scipy import optimize
 
 
 def from_uniforms(formula):
@@ -83,16 +82,57 @@ def fresh_start(a, b, d, size, rng):
     return np.where(near / a < d, near / a, d + far / b)
 
 
+def by_root_finding(u):
+    return optimize.brentq(lambda x: (x**2 / 4 if x < 1 else 1 - (4 - x) ** 2 / 12) - u, 0, 4)
+
+
+def levels_like_the_weights(weights):
+    stored = np.zeros_like(weights)
+    stored[:] = levels(weights)
+    return stored
+
+
+def levels_in_place(weights):
+    running = np.cumsum(weights)
+    running /= running[-1]
+    return running
+
+
+def coin_then_any_depth(a, b, d, size, rng):
+    near, far = -np.log(rng.random((2, size)))
+    return np.where(rng.random(size) > math.exp(-a * d), near / a, d + far / b)
+
+
+def switching(stops):
+    def formula(a, b, d, u):
+        e = -np.log1p(-u)
+        return np.where(stops(a, d, u), e / a, d + (e - a * d) / b)
+
+    return from_uniforms(formula)
+
+
+def with_margin(solution):
+    """The same sampler, with its uniforms kept away from 0 and 1 for fear of log(0)."""
+
+    def sampler(*args):
+        narrow = SimpleNamespace(random=lambda size: args[-1].uniform(0.01, 0.99, size))
+        return solution(*args[:-1], narrow)
+
+    return sampler
+
+
 VALID = {
     "exponential": [
         from_uniforms(lambda r, u: -np.log1p(-u) / r),
         from_uniforms(lambda r, u: -np.log(u) / r),
         lambda r, size, rng: [math.log(1 / rng.uniform(0, 1)) / r for _ in range(size)],
+        from_uniforms(lambda r, u: -np.log(u + 1e-12) / r),
     ],
     "triangle-quantile": [
         triangle(),
         triangle(falling=lambda u: 4 - 3.4641 * math.sqrt(1 - u)),
         lambda u: np.where(u <= 0.25, np.sqrt(4 * u), 4 - np.sqrt(12 * (1 - u))),
+        by_root_finding,
     ],
     "discrete-inversion": [
         scan(levels),
@@ -106,6 +146,7 @@ VALID = {
         rain(wet),
         from_uniforms(lambda p, m, u: np.maximum(0, -m * np.log(u / (1 - p)))),
         two_uniforms,
+        lambda p, m, size, rng: -m * np.log1p(-rng.random(size)) * (rng.random(size) > p),
     ],
     "two-layers": [layers(), fresh_start],
 }
@@ -127,6 +168,7 @@ MISTAKES = {
         (from_uniforms(lambda r, u: 2 * u / r), "not exponential"),
         (from_uniforms(lambda r, u: -np.log(u) / 2.5), "not exponential"),
         (lambda r, size, rng: rng.exponential(1 / r, size), "has no `exponential`"),
+        (with_margin(from_uniforms(lambda r, u: -np.log(u) / r)), "no margin"),
     ],
     "triangle-quantile": [
         (lambda u: u**2 / 4, "into the CDF"),
@@ -164,6 +206,8 @@ MISTAKES = {
         (lambda v, w, u: v[w.missing], "AttributeError"),
         (lambda v, w, u: np.random.default_rng().choice(v, p=w), "two answers"),
         (never_moves, "did not finish"),
+        (scan(levels_like_the_weights), "weights are integers"),
+        (scan(levels_in_place), "weights are integers"),
     ],
     "rainfall": [
         (from_uniforms(wet), "negative"),
@@ -178,6 +222,8 @@ MISTAKES = {
         (rain(lambda p, m, u: -m * np.log(1 - (u - p))), "heavy rain"),
         (rain(lambda p, m, u: m * u), "wet ones are not"),
         (dry_days_first, "pattern"),
+        (lambda p, m, size, rng: -m * np.log(rng.random(size)) * (rng.random() > p), "own chance"),
+        (with_margin(rain(wet)), "no margin"),
     ],
     "two-layers": [
         (layers(rates=lambda a, b: (a, a)), "one rate"),
@@ -187,27 +233,13 @@ MISTAKES = {
         (layers(lambda a, b, d, e: (e - a * d) / b), "Add its depth"),
         (layers(lambda a, b, d, e: d + e / b), "used up"),
         (layers(lambda a, b, d, e: e / b), "no coating"),
-        (layers(lambda a, b, d, e: d + (e - d) / b), "do not follow"),
+        (layers(lambda a, b, d, e: d + (e - d) / b), "not `thickness`"),
         (from_uniforms(lambda a, b, d, u: np.log(u) / a), "minus sign"),
+        (switching(lambda a, d, u: -np.log1p(-u) < d), "wrong u"),
+        (switching(lambda a, d, u: u < d), "wrong u"),
+        (switching(lambda a, d, u: u < math.exp(-a * d)), "wrong u"),
+        (coin_then_any_depth, "go deeper"),
+        (with_margin(layers()), "no margin"),
+        (layers(lambda a, b, d, e: d + (e - a * d) * b), "do not follow"),
     ],
 }
-
-
-@pytest.mark.parametrize(("name", "solution"), [(n, s) for n in VALID for s in VALID[n]])
-def test_valid_answers_pass(name, solution):
-    verdict = check(name, solution)
-    assert verdict.passed, verdict.message
-
-
-@pytest.mark.parametrize(
-    ("name", "solution", "diagnosis"), [(n, *case) for n in MISTAKES for case in MISTAKES[n]]
-)
-def test_mistakes_are_named(name, solution, diagnosis):
-    verdict = check(name, solution)
-    assert verdict.status == "wrong"
-    assert diagnosis in verdict.message
-
-
-@pytest.mark.parametrize("name", VALID)
-def test_a_gap_is_not_a_mistake(name):
-    assert check(name, lambda *args: ...).status == "not attempted"
