@@ -6,6 +6,8 @@ python start.py build          make the notebooks from their masters
 python start.py present 05     open a lesson as live slides
 python start.py export ...     make slides, a site, hand-outs, solutions or assignments
 python start.py test           run the tests
+
+Add --help after a command for its options.
 """
 
 # Keep to syntax that Python 3.6 can read, so that it gets as far as the message below.
@@ -17,21 +19,26 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import IO
 
 NEEDS: str = "The course needs Python 3.11 or newer"  # Python 2 stops here, and shows this line.
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit(f"{NEEDS}, and this is {sys.version.split()[0]}. See docs/installing.md.")
+
+from lessons_tools.locking import locked  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 NOTES = VENV / "start-notes"
 RECORD = NOTES / "installed.json"
+ADOPTED = VENV / "start-adopted"  # Marks an environment that the user made, which is never emptied.
 
 
 def main(arguments: list[str]) -> int:
     command = arguments[0] if arguments else ""
+    if command in ("-h", "--help"):
+        print(__doc__)
+        return 0
     requirements = ["requirements.txt"]
     if command in ("test", "build", "present", "export"):
         requirements.append("requirements-dev.txt")
@@ -56,11 +63,13 @@ def prepare(requirements: list[str]) -> None:
         for name in ["pyproject.toml", *requirements]
     }
     wanted["folder"] = str(ROOT)
-    if VENV.exists() and not NOTES.exists():
-        adopt_environment()
-    NOTES.mkdir(parents=True, exist_ok=True)
-    with (NOTES / "lock").open("a") as lock:
-        hold(lock)
+    if any(VENV.glob("*")) and not NOTES.exists():
+        require_working_environment()
+        ADOPTED.touch()
+        NOTES.mkdir(exist_ok=True)
+        write_record({"folder": str(ROOT)})
+    with locked(NOTES / "lock") as lock:
+        os.set_inheritable(lock, True)  # If pip outlives this process, the next run waits for it.
         installed = read_record()
         usable = installed.get("folder") == str(ROOT) and environment_runs()
         if usable and wanted.items() <= installed.items():
@@ -68,8 +77,12 @@ def prepare(requirements: list[str]) -> None:
         RECORD.unlink(missing_ok=True)
         if not usable:
             installed = {}
-            make_environment()
-        if not install(requirements):
+            if ADOPTED.exists():
+                require_working_environment()
+            else:
+                make_environment()
+        # In the user's own environment, half a package could otherwise pass for a whole one.
+        if not install(requirements, again=ADOPTED.exists() and not usable):
             write_record(installed)  # A failed download is no reason to start afresh next time.
             sys.exit(
                 "The install failed; pip's reason is above. Run this again to retry.\n"
@@ -78,27 +91,9 @@ def prepare(requirements: list[str]) -> None:
         write_record({**installed, **wanted})
 
 
-def adopt_environment() -> None:
-    """Install into a .venv that the user made, rather than emptying it."""
+def require_working_environment() -> None:
     if not environment_runs():
         sys.exit(f"{VENV} is not a Python 3.11+ environment with pip. Rename it and try again.")
-    NOTES.mkdir(exist_ok=True)
-    write_record({"folder": str(ROOT)})
-
-
-def hold(lock: IO[str]) -> None:
-    """Keep two installs apart. The system frees the lock however this process ends."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        sys.exit("Another start.py is setting up the course. Let it finish, then try again.")
 
 
 def read_record() -> dict[str, str]:
@@ -125,15 +120,21 @@ def make_environment() -> None:
             shutil.rmtree(entry)
         else:
             entry.unlink()
-    if subprocess.run([sys.executable, "-m", "venv", str(VENV)]).returncode != 0:
+    if not succeeds([sys.executable, "-P", "-m", "venv", str(VENV)]):
         sys.exit("Could not make the environment. On Debian or Ubuntu, install python3-venv.")
 
 
-def install(requirements: list[str]) -> bool:
-    print("Installing the course's packages. This takes a few minutes, once.", flush=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
-    files = [f"--requirement={name}" for name in requirements]
-    status = subprocess.run([*pip, *files, "--editable", "."], cwd=ROOT).returncode
+def install(requirements: list[str], again: bool) -> bool:
+    what = "course's packages" if len(requirements) == 1 else "tools for teaching and testing"
+    print(f"Installing the {what}. This takes a few minutes, once.", flush=True)
+    options = ["--disable-pip-version-check", "--prefer-binary", "--editable=."]
+    options += [f"--requirement={name}" for name in requirements]
+    options += ["--force-reinstall"] if again else []
+    return succeeds([str(PYTHON), "-P", "-m", "pip", "install", *options])
+
+
+def succeeds(command: list[str]) -> bool:
+    status = subprocess.run(command, cwd=ROOT, close_fds=False).returncode
     if status < 0:  # Killed, perhaps halfway through a package.
         raise KeyboardInterrupt
     return status == 0

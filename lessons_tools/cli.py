@@ -23,6 +23,9 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Output piped on Windows has a code page that may lack the letters of a folder's name.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    # jsonschema imports this if it can, for a format that no Jupyter schema uses. That one import
+    # is half of JupyterLab's start, and None is how Python is told that a module is absent.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         # Not argparse's subcommands, which would take the 9000 of `--port 9000` for one.
         match arguments:
@@ -61,7 +64,7 @@ def _open(arguments: list[str]) -> None:
         epilog="Other options, such as --no-browser or --port 9000, go to JupyterLab.",
         allow_abbrev=False,
     )
-    parser.add_argument("--lang", default="en", metavar="L", help="language (default: en)")
+    parser.add_argument("--lang", metavar="L", help="language (default: the last one, or en)")
     options, lab_options = parser.parse_known_args(arguments)
     if lab_options and not lab_options[0].startswith("-"):
         parser.error(f"unexpected {lab_options[0]!r}: a command comes first, as in the usage above")

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 import lessons_lib
@@ -35,13 +36,16 @@ def _read(path: Path) -> str:
 
 
 def _labels_in(sources: Iterable[str]) -> list[str]:
-    labels: list[str] = []
-    for source in sources:
-        tree = ast.parse(re.sub(r"^\s*[%!].*", "", source, flags=re.MULTILINE))  # IPython's magics
-        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-        for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
-            labels += _labels_of(call)
-    return [label for label in dict.fromkeys(labels) if len(label) > 1]  # "x" is "x" everywhere
+    labels = dict.fromkeys(label for source in sources for label in _source_labels(source))
+    return [label for label in labels if len(label) > 1]  # "x" is "x" everywhere
+
+
+@cache  # every language asks for the same ones
+def _source_labels(source: str) -> list[str]:
+    tree = ast.parse(re.sub(r"^\s*[%!].*", "", source, flags=re.MULTILINE))  # IPython's magics
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    calls.sort(key=lambda node: (node.lineno, node.col_offset))
+    return [label for call in calls for label in _labels_of(call)]
 
 
 def _labels_of(call: ast.Call) -> Iterator[str]:

@@ -2,30 +2,47 @@
 
 import os
 import signal
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lessons_tools.course import CourseError
-from lessons_tools.workspace import copy_course, shipped_notebooks
+from lessons_tools import updates
+from lessons_tools.course import CourseError, write_atomically
+from lessons_tools.workspace import RECORDS, START_PAGE, copy_course, shipped_notebooks
 
-START_PAGE = "00-start.ipynb"
 HIDDEN_PLUGINS = [
     "@jupyterlab/apputils-extension:announcements",  # would pop up to offer news
+    # Its buttons, Delete among them, lie on top of a right-to-left cell's Hint or Solution.
+    "@jupyterlab/cell-toolbar-extension",
     "@jupyter/nbgrader",  # a teacher may have it, but its menus mean nothing in this folder
 ]
 
 
-def launch(folder: Path, language: str, lab_options: list[str]) -> None:
-    """Update the copy in `folder` and serve it until Ctrl-C."""
+def launch(folder: Path, language: str | None, lab_options: list[str]) -> None:
+    """Update the copy in `folder` and serve it until Ctrl-C. With no language, use the last one."""
+    folder = folder.resolve()
+    language = _chosen_language(folder / RECORDS / "language", language)
+    newer = copy_course(folder)
+    page = f"{language}/{START_PAGE}"
+    if updates.untold(folder, newer):
+        page = updates.write_page(folder, newer, language).name
+    serve(folder, f"/lab/tree/{page}", lab_options, lambda: updates.mark_told(folder, newer))
+
+
+def _chosen_language(record: Path, language: str | None) -> str:
     languages = sorted({notebook.parent.name for notebook in shipped_notebooks()})
+    if language is None:
+        last = record.read_text(encoding="utf-8") if record.exists() else ""
+        return last if last in languages else "en"
     if language not in languages:
         raise CourseError(f"--lang must be one of {', '.join(languages)}, not {language!r}.")
-    folder = folder.resolve()
-    copy_course(folder)
-    serve(folder, f"/lab/tree/{language}/{START_PAGE}", lab_options)
+    write_atomically(record, language)
+    return language
 
 
-def serve(folder: Path, address: str, lab_options: list[str]) -> None:
+def serve(
+    folder: Path, address: str, lab_options: list[str], on_visit: Callable[[], None] = lambda: None
+) -> None:
     """Run JupyterLab on `folder`, opening the page at `address`."""
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.")
 
@@ -39,6 +56,7 @@ def serve(folder: Path, address: str, lab_options: list[str]) -> None:
         [
             f"--ServerApp.root_dir={folder}",
             "--ServerApp.answer_yes=True",  # One Ctrl-C is enough.
+            "--Application.log_level=ERROR",  # Its routine warnings would alarm a student.
             f"--LabApp.default_url={address}",
             # The course remembers its own tabs, apart from those of the user's other projects.
             f"--LabApp.workspaces_dir={folder / '.workspaces'}",
@@ -49,9 +67,12 @@ def serve(folder: Path, address: str, lab_options: list[str]) -> None:
             *lab_options,
         ]
     )
-    server.web_app.settings["page_config_hook"] = _hide_plugins
+
+    def configure_page(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+        on_visit()
+        return {**page, "disabledExtensions": [*page["disabledExtensions"], *HIDDEN_PLUGINS]}
+
+    server.web_app.settings["page_config_hook"] = configure_page
+    if not server.identity_provider.token_generated:  # Only then is Jupyter silent on its address.
+        print(server.display_url)
     server.start()
-
-
-def _hide_plugins(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    return {**page, "disabledExtensions": [*page["disabledExtensions"], *HIDDEN_PLUGINS]}

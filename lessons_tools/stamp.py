@@ -1,6 +1,7 @@
 """Digests kept in a notebook's metadata, so that the file itself shows whether it was changed.
 
 A notebook here is the JSON as it is on disk, where text may be split into lists of lines.
+Students' folders hold stamps of format 1, so what these digests cover must never change.
 """
 
 import hashlib
@@ -9,6 +10,18 @@ from typing import Any
 
 Notebook = dict[str, Any]
 FORMAT = 1
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+# What the course writes. Jupyter fills in its own details as soon as a notebook is opened.
+BLANK_METADATA = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+
+
+def is_notebook(value: Any) -> bool:
+    """Whether this JSON has the parts that the functions here read."""
+    try:
+        _fresh_stamp(value)
+    except (LookupError, TypeError, AttributeError):
+        return False
+    return True
 
 
 def cells_digest(notebook: Notebook) -> str:
@@ -38,8 +51,9 @@ def cells_edited(notebook: Notebook) -> bool:
 
 
 def untouched(notebook: Notebook) -> bool:
-    """Whether the stamp proves that nothing has changed, outputs and metadata included."""
-    return bool(notebook["metadata"].get("course") == _fresh_stamp(notebook))
+    """Whether the stamp proves that nothing has changed, outputs included, but for opening it."""
+    unopened = {**notebook, "metadata": notebook["metadata"] | BLANK_METADATA}
+    return any(notebook["metadata"].get("course") == _fresh_stamp(n) for n in (unopened, notebook))
 
 
 def _fresh_stamp(notebook: Notebook) -> dict[str, int | str]:

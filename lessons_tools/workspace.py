@@ -2,11 +2,31 @@
 
 import itertools
 import json
+import os
+import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
-from lessons_tools.course import NOTEBOOKS, CourseError, write_atomically
-from lessons_tools.stamp import untouched, version
+from lessons_tools.course import NOTEBOOKS, CourseError
+from lessons_tools.locking import locked
+from lessons_tools.replacing import discard, put, read_notebook, tidy
+from lessons_tools.stamp import Notebook, untouched, version
+
+START_PAGE = "00-start.ipynb"
+RECORDS = ".lessons"  # A hidden folder. Deleting it loses no work.
+SAVE_SECONDS = 0.2  # Jupyter saves in place, so for a moment a notebook is half a file.
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Where a version of a lesson is: in the student's `own` file, or in a `place` beside it."""
+
+    own: Path
+    place: Path
+    version: str
+    written: bool
 
 
 def shipped_notebooks() -> list[Path]:
@@ -17,36 +37,56 @@ def shipped_notebooks() -> list[Path]:
     return notebooks
 
 
-def copy_course(folder: Path) -> None:
-    """Copy every language into `folder`, or bring an earlier copy up to date."""
+def copy_course(folder: Path) -> list[Delivery]:
+    """Copy or update every language in `folder`. Return the versions that stand beside work."""
     folder = folder.expanduser().resolve()
     targets = {source: folder / source.relative_to(NOTEBOOKS) for source in shipped_notebooks()}
     if any(target.resolve().is_relative_to(NOTEBOOKS.resolve()) for target in targets.values()):
         raise CourseError(f"{folder} leads into the course's own notebooks. Choose another folder.")
-    written = sum(
-        deliver(source.read_text(encoding="utf-8"), to)[1] for source, to in targets.items()
-    )
-    print(f"Your notebooks are in {folder} ({written} added or updated).")
+    texts = {target: _shipped_text(source) for source, target in targets.items()}
+    with working_in(folder):
+        done = [deliver(text, target) for target, text in texts.items()]
+    print(f"Your notebooks are in {folder} ({sum(d.written for d in done)} added or updated).")
+    newer = [delivery for delivery in done if delivery.place != delivery.own]
+    for delivery in newer:
+        own = delivery.own.relative_to(folder).as_posix()
+        print(f"Kept your {own}. The course's newer version is beside it: {delivery.place.name}")
+    return newer
 
 
-def deliver(text: str, target: Path) -> tuple[Path, bool]:
-    """See that the user has this stamped notebook. Return where, and whether it was written now."""
-    latest = version(json.loads(text))
-    for place in _places(target):
-        if not place.exists():
+def working_in(folder: Path) -> AbstractContextManager[int]:
+    """The lock under which notebooks are delivered to a folder."""
+    return locked(folder / RECORDS / "lock")
+
+
+def deliver(text: str, target: Path) -> Delivery:
+    """See that the user has this stamped notebook, at `target` or beside their work there."""
+    latest = json.loads(text)
+    tidy(target.parent)
+    places = _places(target)
+    for place in places:
+        found = _read_between_saves(place)
+        spare = found is not None and untouched(found)
+        if found is not None and _serves(found, latest, spare):
+            written = False
             break
-        replaceable, began_as = _inspect(place)
-        if replaceable and place.read_bytes() != text.encode():
+        if spare or not os.path.lexists(place):
+            written = put(place, text)
+            # If not, a save came first, and that is judged like any other work.
+            if not written:
+                return deliver(text, target)
             break
-        if began_as == latest:
-            return place, False
-    write_atomically(place, text)
-    if place != target:
-        print(
-            f"Kept your {target.parent.name}/{target.name}. "
-            f"The course has a newer version, now beside it as {place.name}."
-        )
-    return place, True
+    for later in itertools.takewhile(Path.exists, places):
+        if (found := read_notebook(later)) and untouched(found):
+            discard(later)  # It is no longer the newer version of anything.
+    return Delivery(target, place, str(version(latest)), written)
+
+
+def _serves(found: Notebook, latest: Notebook, spare: bool) -> bool:
+    """Work is up to date if it began from the same cells. An untouched copy must match in full."""
+    if spare:
+        return bool(found["metadata"]["course"] == latest["metadata"].get("course"))
+    return version(found) == version(latest)
 
 
 def _places(target: Path) -> Iterator[Path]:
@@ -56,10 +96,16 @@ def _places(target: Path) -> Iterator[Path]:
         yield target.with_stem(f"{target.stem}-new-{number}")
 
 
-def _inspect(path: Path) -> tuple[bool, str | None]:
-    """Whether a file is untouched, and which version it began as."""
-    try:
-        notebook = json.loads(path.read_bytes())
-        return untouched(notebook), version(notebook)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False, None  # Damaged or not a notebook, but it may still hold someone's work.
+def _read_between_saves(path: Path) -> Notebook | None:
+    notebook = read_notebook(path)
+    if notebook is None and path.exists():
+        time.sleep(SAVE_SECONDS)
+        return read_notebook(path)
+    return notebook
+
+
+def _shipped_text(source: Path) -> str:
+    """A merge conflict, say, must not reach the student's folder as a lesson."""
+    if read_notebook(source) is None:
+        raise CourseError(f"{source} is damaged. Restore it, or download the course again.")
+    return source.read_text(encoding="utf-8")

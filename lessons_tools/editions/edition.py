@@ -11,12 +11,13 @@ from lessons_tools.editions.answers import has_answer, with_answers, with_gaps
 from lessons_tools.editions.bilingual import alone, folded, side_by_side
 from lessons_tools.editions.blocks import Block, split_blocks
 from lessons_tools.editions.master import Cell, Master
+from lessons_tools.stamp import BLANK_METADATA
+from lessons_tools.stamp import KERNEL as KERNEL
 
 # student: gaps, folded solutions, no homework answers.   reader: the same in one language alone.
 # teacher: everything filled in.                          marked: the same with the answers' marks.
 Form = Literal["student", "reader", "teacher", "marked"]
 
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 BOX = "border:2px solid #56b4e9;border-radius:6px;padding:0.8em 1em 0.2em"
 
 
@@ -38,9 +39,8 @@ def edition(
             answer = ""
         if not has_gaps or not {"homework", "solution"} <= set(cell.tags):
             cells.append({**fields, "id": _new_id(cell, cells)})
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     notebook: nbformat.NotebookNode = nbformat.from_dict(  # type: ignore[no-untyped-call]
-        {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        {"cells": cells, "metadata": BLANK_METADATA, "nbformat": 4, "nbformat_minor": 5}
     )
     return notebook
 

@@ -2,17 +2,24 @@
 
 import hashlib
 import json
-import shutil
 from pathlib import Path
 
-from lessons_tools.course import CourseError, write_atomically
+from lessons_tools.course import CourseError, drafted, remove_drafts, write_atomically
+from lessons_tools.locking import locked
 
-# Lists the digest of every version that an export wrote of each file.
+# Lists the digest of every version that an export wrote of each file. Teachers' folders hold
+# records of format 1, so every release must read those.
 RECORD = ".lessons-export.json"
+LOCK = ".lessons-export.lock"
 
 
 def deliver_folder(made: Path, out: Path) -> None:
     """Copy everything, or nothing if it would replace a file that we did not make as it is."""
+    with locked(out / LOCK):
+        _deliver(made, out)
+
+
+def _deliver(made: Path, out: Path) -> None:
     record = _read_record(out / RECORD)
     new = {p.relative_to(made).as_posix(): _digest(p) for p in made.rglob("*") if p.is_file()}
     theirs = [
@@ -25,15 +32,15 @@ def deliver_folder(made: Path, out: Path) -> None:
             f"Nothing was written, as these files in {out} are not as an export left them: "
             f"{', '.join(theirs[:10])}. Move them, or choose another --out."
         )
+    remove_drafts(out)
     for name, digest in new.items():
         record[name] = sorted({digest, *record.get(name, [])})
     # The record goes first, so that an interrupted export can be run again.
     write_atomically(out / RECORD, json.dumps({"format": 1, "files": record}, sort_keys=True))
     for name in new:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
-        draft = (out / name).with_name(f".{new[name]}.tmp")
-        shutil.copyfile(made / name, draft)
-        draft.replace(out / name)
+        with drafted(out, (made / name).read_bytes()) as draft:
+            draft.replace(out / name)
 
 
 def _read_record(path: Path) -> dict[str, list[str]]:

@@ -14,7 +14,7 @@ from lessons_tools.course import write_atomically
 from lessons_tools.editions.master import find_any_masters
 from lessons_tools.editions.slides import as_slides
 from lessons_tools.launch import serve
-from lessons_tools.workspace import deliver
+from lessons_tools.workspace import deliver, working_in
 
 HERE = Path(__file__).parent
 
@@ -25,7 +25,11 @@ def present(folder: Path, lesson: str, language: str, lab_options: list[str]) ->
     notebook = notebook_for(master, known_languages([language])[0], "reader")
     as_slides(notebook)
     folder = folder.resolve()
-    deck, _ = deliver(as_stored(notebook), folder / "slides" / language / f"{master.name}.ipynb")
+    own = folder / "slides" / language / f"{master.name}.ipynb"
+    with working_in(folder):
+        deck = deliver(as_stored(notebook), own).place
+    if deck != own:
+        print(f"The lesson has changed, so this is a new deck. Your earlier one is {own}.")
     print("Keys: Page Down, Space or → for the next slide; Page Up or ← to go back; N for notes.")
     with tempfile.TemporaryDirectory() as scratch:
         write_atomically(Path(scratch, "index.html"), _lab_page(LANGUAGES[language]))

@@ -1,7 +1,9 @@
 """The exports that need no browser test, and how every export treats the user's folder."""
 
+import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -19,6 +21,7 @@ from lessons_tools.exports.delivery import deliver_folder
 from lessons_tools.exports.export import export
 from lessons_tools.exports.flipbook import _thinned
 from tests.course.running import LESSONS
+from tests.tools.steps import start_process, was_killed
 
 OWN_MASTER = """+++ {"tags": ["homework"]}
 
@@ -63,6 +66,24 @@ def test_an_export_writes_nothing_rather_than_replace_the_users_file(tmp_path, n
     with pytest.raises(CourseError, match=name):
         deliver_folder(files(tmp_path / "second", a="2", edited="2", foreign="2"), out)
     assert [(out / file).read_text() for file in ("a", name)] == ["1", "mine"]
+
+
+@pytest.mark.slow
+def test_an_export_killed_at_any_step_can_be_run_again(tmp_path):
+    first, second, third = (files(tmp_path / n, a=n) for n in "123")
+    out = tmp_path / "out"
+    imports = "from lessons_tools.exports.delivery import deliver_folder"
+    call = "deliver_folder(*map(Path, sys.argv[1:]))"
+    for step in itertools.count():
+        deliver_folder(first, out)
+        killed = was_killed(start_process(imports, call, second, out, killed_at=step))
+        assert (out / "a").read_text() in ("1", "2")
+        deliver_folder(third, out)
+        assert sorted(os.listdir(out)) == [".lessons-export.json", ".lessons-export.lock", "a"]
+        shutil.rmtree(out)
+        if not killed:
+            break
+    assert step > 10
 
 
 def test_a_missing_browser_is_named_before_any_work(tmp_path, monkeypatch, capsys):

@@ -3,7 +3,7 @@ import json
 import nbformat
 import pytest
 
-from lessons_tools.stamp import cells_digest, cells_edited, stamp, untouched
+from lessons_tools.stamp import BLANK_METADATA, cells_digest, cells_edited, stamp, untouched
 
 
 @pytest.fixture
@@ -44,6 +44,14 @@ def test_any_change_to_a_cell_shows(notebook, change, edits_cells):
     notebook["cells"][0].update(change)
     assert not untouched(notebook)
     assert cells_edited(notebook) == edits_cells
+
+
+def test_what_jupyter_adds_on_opening_is_no_change(notebook):
+    notebook["metadata"] |= BLANK_METADATA
+    stamp(notebook)
+    notebook["metadata"]["kernelspec"] = {"display_name": "Python 3 (ipykernel)", "name": "python3"}
+    notebook["metadata"]["language_info"] = {"name": "python", "version": "3.12.1"}
+    assert untouched(notebook)
 
 
 def test_a_change_to_the_metadata_shows(notebook):

@@ -2,13 +2,17 @@
 
 import ast
 import importlib.util
+import itertools
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from unittest.mock import Mock
 
+import psutil
 import pytest
+
+from tests.tools.steps import start_process, was_killed
 
 SCRIPT = Path(__file__).parents[2] / "start.py"
 
@@ -44,6 +48,7 @@ def run(folder, *arguments, pip=0):
             steps.append("venv")
         if "install" in command:
             steps.append("dev" if "--requirement=requirements-dev.txt" in command else "pip")
+            steps.extend(["again"] * ("--force-reinstall" in command))
             return Mock(returncode=pip)
         return Mock(returncode=0)
 
@@ -98,13 +103,68 @@ def test_the_users_own_venv_is_not_emptied(folder):
     assert run(folder) == ["pip"]
 
 
-def test_two_installs_do_not_overlap(folder):
-    run(folder)
-    start = load(folder)
-    with (start.NOTES / "lock").open("a") as lock:
-        start.hold(lock)
-        with pytest.raises(SystemExit, match="Another start.py"):
-            run(folder)
+def test_nor_is_it_emptied_after_an_interrupted_install(folder):
+    python = load(folder).PYTHON
+    python.parent.mkdir(parents=True)
+    python.touch()
+    with pytest.raises(KeyboardInterrupt):
+        run(folder, pip=-9)
+    assert run(folder) == ["pip", "again"]
+    assert run(folder) == []
+
+
+def start_installing(folder, pip, killed_at=-1):
+    """A real start.py, whose venv makes two files and whose pip is the given statement."""
+    imports = f"""sys.path.insert(0, sys.argv[1]); import start
+start.environment_runs = start.PYTHON.exists
+def make_environment(real=start.make_environment, succeeds=start.succeeds):
+    start.succeeds = lambda command: True
+    real()
+    start.succeeds = succeeds
+    start.PYTHON.parent.mkdir()
+    start.PYTHON.touch()
+def install(*_, **__):
+    {pip}
+    return True
+start.make_environment, start.install = make_environment, install"""
+    call = "start.prepare(['requirements.txt'])"
+    return start_process(imports, call, folder, killed_at=killed_at)
+
+
+@pytest.mark.slow
+def test_a_first_install_killed_at_any_step_recovers(folder):
+    half, whole = folder / ".venv/half", folder / ".venv/whole"
+    pip = f"Path({str(half)!r}).touch(); Path({str(half)!r}).rename({str(whole)!r})"
+    for step in itertools.count():
+        killed = was_killed(start_installing(folder, pip, killed_at=step))
+        steps = run(folder)
+        assert steps == ["venv", "pip"] or (steps == [] and whole.exists())
+        assert not half.exists()
+        shutil.rmtree(folder / ".venv")
+        if not killed:
+            break
+    assert step > 10
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a lock there ends with its process")
+def test_a_second_start_waits_even_for_a_pip_whose_parent_was_killed(folder):
+    slow = "import os, time; print(os.getpid(), flush=True); time.sleep(120)"
+    first = start_installing(folder, f"start.succeeds([sys.executable, '-c', {slow!r}])")
+    assert first.stdout.readline().startswith(b"Making")
+    pip = psutil.Process(int(first.stdout.readline()))
+    first.kill()
+    first.wait()
+    second = start_installing(folder, "print('installed')")
+    said = second.stdout.readline()
+    pip.kill()
+    assert said.startswith(b"Waiting")
+    assert b"installed" in second.communicate(timeout=120)[0]
+    first.stdout.close()
+
+
+def test_help_needs_no_install(folder, capsys):
+    assert run(folder, "--help") == []
+    assert "python start.py present" in capsys.readouterr().out
 
 
 def test_lessons_open_beside_the_script_but_copy_starts_from_the_users_folder(folder, tmp_path):

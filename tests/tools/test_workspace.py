@@ -1,6 +1,5 @@
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -13,6 +12,7 @@ from lessons_tools.workspace import copy_course
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     monkeypatch.setattr(workspace, "NOTEBOOKS", tmp_path / "notebooks")
+    monkeypatch.setattr(workspace, "SAVE_SECONDS", 0)
     publish("first")
     return tmp_path / "notebooks"
 
@@ -73,7 +73,7 @@ def test_a_newer_version_goes_beside_changed_work_once(folder, capsys, change):
     assert mine.read_bytes() == before
     assert sources(folder / "en").keys() == {"01-why", "01-why-new"}
     assert sources(folder / "en")["01-why-new"] == "second"
-    assert capsys.readouterr().out.count("01-why-new.ipynb") == 1
+    assert capsys.readouterr().out.count("01-why-new.ipynb") == 2
 
 
 def test_work_in_the_newer_version_is_kept_too(folder):
@@ -113,12 +113,21 @@ def test_an_interrupted_update_leaves_whole_files(folder, monkeypatch):
     assert sources(folder / "en") == {"01-why": "first"}
 
 
-def test_updates_at_the_same_time_agree(folder):
+def test_a_fresh_start_removes_the_needless_newer_version(folder):
     edit(folder / "en/01-why.ipynb", source="mine")
     publish("second")
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(copy_course, [folder] * 8))
-    assert sources(folder / "en") == {"01-why": "mine", "01-why-new": "second"}
+    copy_course(folder)
+    (folder / "en/01-why.ipynb").unlink()
+    copy_course(folder)
+    assert sources(folder / "en") == {"01-why": "second"}
+
+
+def test_a_damaged_lesson_is_not_handed_out(course, folder):
+    publish("second")
+    (course / "fa/01-why.ipynb").write_text("<<<<<<< HEAD")
+    with pytest.raises(CourseError, match="01-why.ipynb is damaged"):
+        copy_course(folder)
+    assert sources(folder / "fa") == {"01-why": "first"}
 
 
 @pytest.mark.parametrize("inside", [".", "en", "../notebooks/mine"])
@@ -130,4 +139,4 @@ def test_the_course_is_not_copied_onto_itself(course, inside):
 def test_checkpoints_are_not_lessons(course, folder):
     write_atomically(course / ".ipynb_checkpoints/01-why-checkpoint.ipynb", "{}")
     copy_course(folder)
-    assert {path.name for path in folder.iterdir()} == {"en", "fa"}
+    assert {path.name for path in folder.iterdir()} == {"en", "fa", ".lessons"}
