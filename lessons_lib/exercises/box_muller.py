@@ -10,6 +10,7 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import FALSE_ALARM, against, follows, has_mean
+from lessons_lib.exercises.values import same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
@@ -54,13 +55,13 @@ def normal_radius(attempt: Attempt) -> str:
         r = np.array([attempt.number(value, finite=False) for value in u])
 
     def fits(chance: Floats) -> bool:
-        return np.allclose(chance, u, rtol=1e-4) or np.allclose(chance, 1 - u, rtol=1e-4)
+        return same(chance, u, 1e-4) or same(chance, 1 - u, 1e-4)
 
     if np.isnan(r).any():
         raise Wrong(_no_minus())
     if (r < 0).any():
         raise Wrong(tr("A distance cannot be negative. Check your signs."))
-    if np.allclose(np.exp(-(r**2) / 2), u, rtol=1e-4):
+    if same(np.exp(-(r**2) / 2), u, 1e-4):
         return tr("A uniform put through your function gives the distance of a normal point.")
     within = tr(
         "Nearly: your `u` is the share of points within the radius. That gives the same law, "
@@ -75,8 +76,12 @@ def normal_radius(attempt: Attempt) -> str:
     ]:
         if fits(chance):
             raise Wrong(message)
-    if np.allclose(r, np.exp(-(u**2) / 2)) or np.allclose(r, 1 - np.exp(-(u**2) / 2)):
+    if same(r, np.exp(-(u**2) / 2)) or same(r, 1 - np.exp(-(u**2) / 2)):
         raise Wrong(tr("That turns a distance into a probability. You need its inverse."))
+    if np.allclose(np.log(u) / r**2, -0.5, rtol=0.1):
+        raise Wrong(
+            tr("Nearly. The measured slope has noise in it: round it to a simple fraction.")
+        )
     raise Wrong(
         tr(
             "For `u=0.5` you give {got:.3g}, and half of the points lie beyond 1.18. Write "
@@ -93,17 +98,24 @@ def box_muller(attempt: Attempt) -> str:
         "Check the radius, the full turn of the angle, and that each has its own uniform."
     )
     remark = _check_normals(attempt, _box_muller_mistakes, otherwise)
-    _refuse_degrees(attempt)
+    _refuse_lookalikes(attempt)
     return remark
 
 
-def _refuse_degrees(attempt: Attempt) -> None:
-    """360 radians is many turns and a part of one: a bias too slight for statistics to see."""
-    z = as_array(attempt.call(2, attempt.uniforms([0.3] * 4)), 2)
-    radii = np.sqrt(-2 * np.log([0.3, 0.7]))
-    marks = np.outer(radii, [np.cos(360 * 0.3), np.sin(360 * 0.3)])
-    if np.isclose(z[0], marks).any():
+def _refuse_lookalikes(attempt: Attempt) -> None:
+    """Fixed uniforms show what statistics cannot: inversion, and the slight bias of 360 radians."""
+    u = 0.3
+    z = abs(as_array(attempt.call(2, attempt.uniforms([u] * 4)), 2)[0])
+    radii, degrees = np.sqrt(-2 * np.log([u, 1 - u])), np.array([360 * u, 360 * u - 180])
+    if np.isclose(z, abs(np.outer(radii, [np.cos(degrees), np.sin(degrees)]))).any():
         raise Wrong(tr("Your angle is in degrees. `cos` and `sin` take radians: use 2π, not 360."))
+    if same(z, -special.ndtri(u)):
+        raise Wrong(
+            tr(
+                "Your draws are normal, but they come from a ready-made quantile function. "
+                "Build them from a radius and an angle."
+            )
+        )
 
 
 @exercise("polar")
@@ -197,19 +209,24 @@ def _check_normals(
         )
         raise Wrong(repeats)
     if not follows(z, special.ndtr) or not has_mean(z**2, 1, np.sqrt(2)):
-        summary = tr(
-            "Your draws are not standard normal: their mean is {mean:.2f} and variance {var:.2f}.",
-            mean=z.mean(),
-            var=z.var(),
-        )
         known = mistakes(*attempt.uniforms().random((2, DRAWS)))
-        raise Wrong(f"{summary} {_nearest(z, known, otherwise)}", plot)
+        raise Wrong(f"{_not_normal(z)} {_nearest(z, known, otherwise)}", plot)
     # For a standard normal this polynomial has mean 0 and variance 24. It weighs the tails.
     if not has_mean(z**4 - 6 * z**2 + 3, 0, np.sqrt(24)):
         raise Wrong(tr("The middle of your law is right, but its tails are not normal."), plot)
     _require_independence(z)
     _check_small_sizes(attempt)
     return tr("Your draws pass as independent standard normals, and odd sizes work too.")
+
+
+def _not_normal(z: Floats) -> str:
+    if has_mean(z, 0, 1) and has_mean(z**2, 1, np.sqrt(2)):
+        return tr("Your draws have about the right mean and variance, but not the normal shape.")
+    return tr(
+        "Your draws are not standard normal: their mean is {mean:.2f} and variance {var:.2f}.",
+        mean=round(z.mean(), 2) + 0,  # adding 0 turns -0.00 into 0.00
+        var=z.var(),
+    )
 
 
 def _normals(attempt: Attempt, size: int) -> Floats:
@@ -393,8 +410,9 @@ def random_directions(attempt: Attempt) -> str:
 
 def _require_given_rng(attempt: Attempt) -> None:
     """The same seed must repeat the directions, and another must change them."""
+    seeds = 2 * [attempt.seed()] + [attempt.seed()]
     first, again, other = (
-        attempt.array(20, np.random.default_rng(seed), shape=(20, 3)) for seed in (1, 1, 2)
+        attempt.array(20, np.random.default_rng(seed), shape=(20, 3)) for seed in seeds
     )
     if not np.array_equal(first, again) or np.array_equal(first, other):
         raise Wrong(tr("Your directions do not come from the given `rng`. Pass it on: `rng=rng`."))

@@ -12,6 +12,7 @@ from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import MOST_ERRORS
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats, check_proposal
 
@@ -39,11 +40,10 @@ def _estimate(attempt: Attempt, *args: Any) -> float:
 
 def _require(got: float, right: Any, mistakes: Iterable[tuple[Any, str]], otherwise: str) -> None:
     """Raise `Wrong` unless `got` is right, naming the first mistake that gives its value."""
-    if not math.isclose(got, right, rel_tol=1e-6):
+    if not same(got, right):
         as_array(got, ())
-        fitting = (text for value, text in mistakes if math.isclose(got, value, rel_tol=1e-6))
         numbers = tr("I expected {right:.5g}, and got {got:.5g}.", right=right, got=got)
-        raise Wrong(f"{numbers} {next(fitting, otherwise)}")
+        raise Wrong(f"{numbers} {diagnosis(got, mistakes, otherwise)}")
 
 
 def _unweighted() -> str:
@@ -103,6 +103,7 @@ def _check_plain(attempt: Attempt, h: Curve, p: Curve, q: Curve, x: Floats) -> N
         (np.mean(h(x) * p(x)), _no_proposal()),
         (np.mean(h(x) / q(x)), tr("You divide by q, but the target p is missing from the weight.")),
         (terms.sum(), _summed()),
+        (terms.sum() / (x.size - 1), tr("You divide by N - 1. A mean divides by N.")),
         (w.mean(), tr("That is the mean weight. Multiply each weight by h at its draw.")),
         (np.mean(x * w), _no_h()),
         (h(x * w).mean(), tr("You weight the draws themselves. Apply h first, then the weight.")),
@@ -156,13 +157,14 @@ def self_normalised(attempt: Attempt) -> str:
     otherwise = tr("Form the weights from the logs, then divide the sum of h times w by that of w.")
     _require(_estimate(attempt, h, log_target, log_q, x), average(w), mistakes, otherwise)
 
-    extremes: list[Curve] = [
-        lambda x: log_target(x) - 2000,
-        lambda x: log_target(x) + 2000,
-        lambda x: np.where(x == -7, -1e6, log_target(x)),  # only the largest is a safe shift
+    extremes: list[tuple[Curve, Curve]] = [
+        (lambda x: log_target(x) - 2000, log_q),
+        (lambda x: log_target(x) + 2000, log_q),
+        (log_target, lambda x: log_q(x) - 2000),  # as in many dimensions
+        (lambda x: np.where(x == -7, -1e6, log_target(x)), log_q),  # only the largest shift is safe
     ]
     for extreme in extremes:
-        if not _survives(attempt, average(w), h, extreme, log_q, x):
+        if not _survives(attempt, average(w), h, *extreme, x):
             raise Wrong(
                 tr(
                     "Your formula is right, but it fails for log weights in the thousands, where "
@@ -176,7 +178,7 @@ def self_normalised(attempt: Attempt) -> str:
 def _survives(attempt: Attempt, right: float, *args: Any) -> bool:
     """NumPy answers an overflow with NaN, and `math` with an error. Both have the same cure."""
     try:
-        return math.isclose(attempt.number(*args), right, rel_tol=1e-6)
+        return same(attempt.number(*args), right)
     except Wrong:
         return False
 
@@ -287,10 +289,11 @@ def _check_heads(attempt: Attempt, n: int, k: int, size: int) -> None:
         "It seems that no run reached k heads. Toss with the chance `k / n` of heads, not with a "
         "fair coin: the weights are there to undo that bias."
     )
+    head = tr("A toss is a head when its uniform is below `k / n`.")
     one_weight = tr("You give every run the weight of k heads. Use each run's own count.")
     no_tails = tr("Your weight has a factor for each head. Each tail needs one too.")
     mistakes: list[tuple[Any, str]] = [
-        (0.0 * hit, fair_coin),
+        (0.0 * hit, f"{fair_coin} {head}"),
         (1.0 * hit, _unweighted()),
         ((heads > k) * w, tr("You count more than k heads. Exactly k counts too.")),
         ((heads == k) * w, tr("You count exactly k heads. More than k counts too.")),

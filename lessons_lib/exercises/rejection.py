@@ -10,7 +10,9 @@ from lessons_lib.display.languages import tr
 from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
-from lessons_lib.exercises.laws import against, cdf_of, follows, has_mean, require_law
+from lessons_lib.exercises.laws import against, cdf_of, follows, require_law
+from lessons_lib.exercises.uniforms import Uniforms
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
@@ -26,7 +28,10 @@ def _accepted(attempt: Attempt, *args: Any, size: int) -> Floats:
         else:
             advice = tr("Stop at exactly `size`, or cut off any surplus with `[:size]`.")
         raise Wrong(f"{count} {advice}")
-    return as_array(draws, size)
+    draws = as_array(draws, size)
+    if (np.diff(draws) > 0).all():
+        raise Wrong(tr("Your draws are sorted. Return them in the order that they were accepted."))
+    return draws
 
 
 def _reversed() -> str:
@@ -49,6 +54,10 @@ def _low_envelope() -> str:
         "Your draws are too few near `-1` and `1`, where f rises above your envelope. Is M "
         "missing or too small? It must be the peak of f/g, with both densities' constants kept."
     )
+
+
+def _whole_circle() -> str:
+    return tr("The angles should cover the range from `-π` to `π`, and no more.")
 
 
 @exercise("rejection")
@@ -86,12 +95,14 @@ def _check_box(attempt: Attempt, f: Curve, low: float, high: float, height: floa
         "Your histogram is cut flat wherever f is above 1. The point's height must run up to "
         "`height`, but yours stops at 1."
     )
+    old_height = tr("Your box stops at 1.5, like the one in the lesson. Use `height`.")
     with_width = tr(
         "The peaks are cut flat, because the box's width has got into your test. The point's "
         "height is uniform from 0 to `height`, however wide the box."
     )
     mistakes = [
         (law(lambda x: np.minimum(f(x), 1)), no_height),
+        (law(lambda x: np.minimum(f(x), 1.5)), old_height),
         (law(lambda x: np.minimum(f(x), height * width)), with_width),
         (law(lambda x: np.minimum(f(x), height / width)), with_width),
         (law(lambda x: height - f(x)), _reversed()),
@@ -109,12 +120,14 @@ def _check_box(attempt: Attempt, f: Curve, low: float, high: float, height: floa
 @exercise("best-bound")
 def best_bound(attempt: Attempt) -> str:
     """The least M for the target 12x²(1 - x) under the proposal 2x."""
-    bound = attempt.value_as_number()
+    bound = float(as_array(attempt.value(), (), finite=False))
+    if not math.isfinite(bound):
+        raise Wrong(tr("At `x = 0` the ratio divides by 0. Start your grid just above 0."))
     x = np.linspace(0, 1, 6001)[1:]
     f, g = 12 * x**2 * (1 - x), 2 * x
     ratio = f / g
     best = ratio.max()
-    if math.isclose(bound, best, rel_tol=1e-3):
+    if same(bound, best, 1e-3):
         return tr("The envelope just touches the target, and 2 proposals in 3 are accepted.")
     mistakes = [
         (f.max(), tr("That is the peak of f. M multiplies g, so you need the peak of f/g.")),
@@ -124,12 +137,13 @@ def best_bound(attempt: Attempt) -> str:
         (x[ratio.argmax()], tr("That is where f/g peaks. M is its value there.")),
         (x[ratio.argmax()] ** 2, tr("That is the peak of `x(1 - x)`. Keep the constant factor.")),
     ]
-    for value, message in mistakes:
-        if math.isclose(bound, value, rel_tol=6e-3):
-            raise Wrong(message)
     if bound > best:
-        raise Wrong(tr("That envelope covers f, with room to spare. A smaller M still would."))
-    raise Wrong(tr("With that M, part of f lies above the envelope. Find the peak of f/g."))
+        otherwise = tr("That envelope covers f, with room to spare. A smaller M still would.")
+    elif bound > 0.98 * best:
+        otherwise = tr("Nearly, but a little too low. Did a coarse grid step over the peak?")
+    else:
+        otherwise = tr("With that M, part of f lies above the envelope. Find the peak of f/g.")
+    raise Wrong(diagnosis(bound, mistakes, otherwise, 6e-3))
 
 
 @exercise("normal-from-laplace")
@@ -167,8 +181,8 @@ def normal_from_laplace(attempt: Attempt) -> str:
         "the test, and check that your chance of keeping x is 1 at `abs(x) = 1`."
     )
     require_law(draws, stats.norm.cdf, mistakes, otherwise, plot)
-    if _dented(np.r_[draws, _accepted(attempt, size=30_000)]):
-        raise Wrong(_low_envelope(), plot)
+    if _keeps_too_much(attempt):
+        raise Wrong(f"{_low_envelope()} {tr('If you round M, round it up.')}")
     rng = attempt.uniforms()
     attempt.call(200, rng)
     if rng.used <= 2 * 200:  # each proposal takes at least two, and some are rejected
@@ -184,21 +198,34 @@ def normal_from_laplace(attempt: Attempt) -> str:
     )
 
 
-def _dented(draws: Floats) -> bool:
-    """Whether normal draws are scarce near ±1: a slightly low envelope leaves no other trace."""
+def _keeps_too_much(attempt: Attempt) -> bool:
+    """Whether M is over 0.5% too low, which a histogram could not show.
 
-    def nearness(x: Floats) -> Floats:
-        return np.maximum(0, 1 - 4 * (abs(x) - 1) ** 2)
-
-    x = np.linspace(-1.5, 1.5, 3001)
-    mean, square = (np.trapezoid(nearness(x) ** k * stats.norm.pdf(x), x) for k in (1, 2))
-    return not has_mean(nearness(draws), float(mean), math.sqrt(square - mean**2))
+    Many of these uniforms propose the distance 5, and none is near enough to 0 or 1 for a valid
+    test to accept it. That holds in whatever order the answer uses them.
+    """
+    distance, count = 5, 1_000_000
+    tail, least = math.exp(-distance), 1.005 * math.exp(-((distance - 1) ** 2) / 2)
+    # The distance may be -log of u, of 2u or of |2u - 1|, and any u may be used as 1 - u.
+    values = np.array([least, tail, tail / 2, (1 - tail) / 2])
+    source = attempt.rng()
+    uniforms = source.uniform(least, 1 - least, count)
+    uniforms[source.integers(count, size=count // 2)] = source.choice(
+        np.r_[values, 1 - values], count // 2
+    )
+    rng = attempt.uniforms(uniforms)
+    try:
+        draws = attempt.array(5000, rng, shape=None)
+    except Wrong:  # fewer are accepted than usual, so a right answer's one batch may run short
+        return False
+    return rng.used <= count and bool(np.isclose(abs(draws), distance, 1e-9).any())
 
 
 @exercise("von-mises")
 def von_mises(attempt: Attempt) -> str:
     """Angles with density proportional to exp(kappa cos x), for a mild and a sharp peak."""
-    _check_angles(attempt, 2.0, size=10_000)
+    if abs(_check_angles(attempt, 2.0, size=10_000)).max() < 3.01:  # 25 should lie beyond
+        raise Wrong(_whole_circle())
     try:
         _check_angles(attempt, 800.0, size=200)
     except Wrong as fault:
@@ -208,15 +235,32 @@ def von_mises(attempt: Attempt) -> str:
             "accepts only about 1 proposal in 70."
         )
         raise Wrong(f"{sharp} {fault.message}", fault.plot) from None
+    if _caps_kappa(attempt):
+        raise Wrong(
+            tr(
+                "Your angles stay the same when I raise a large `kappa`. A cap on `kappa` changes "
+                "the law. To avoid the overflow, cancel `exp(kappa)` from the ratio on paper."
+            )
+        )
     return tr("Your angles follow the law, even where `exp(kappa)` would overflow.")
 
 
-def _check_angles(attempt: Attempt, kappa: float, size: int) -> None:
+def _caps_kappa(attempt: Attempt) -> bool:
+    """Whether the same uniforms give the same angles for two values of kappa that overflow."""
+    seed = attempt.seed()
+    try:
+        first, second = (attempt.array(k, 25, Uniforms(seed), shape=25) for k in (800.0, 3200.0))
+    except Wrong:  # the exercise does not ask for more than 800
+        return False
+    return same(first, second)
+
+
+def _check_angles(attempt: Attempt, kappa: float, size: int) -> Floats:
     draws = _accepted(attempt, kappa, size=size)
     law = stats.vonmises(kappa)
     plot = against(draws, law.pdf, (-math.pi, math.pi))
     if abs(draws).max() > math.pi or draws.min() >= 0:
-        raise Wrong(tr("The angles should cover the range from `-π` to `π`, and no more."), plot)
+        raise Wrong(_whole_circle(), plot)
 
     def chance(x: Floats) -> Floats:
         return np.asarray(np.exp(kappa * (np.cos(x) - 1)))
@@ -227,6 +271,8 @@ def _check_angles(attempt: Attempt, kappa: float, size: int) -> None:
         (lambda x: 1 - chance(x), _reversed()),
         (lambda x: (x + math.pi) / (2 * math.pi) < chance(x), _one_uniform()),
         (np.ones_like, _all_kept()),
+        (lambda x: chance(x) * (abs(x) < math.pi / 2), _whole_circle()),
+        (lambda x: chance(x) * (abs(x) < 1), _whole_circle()),
     ]
     mistakes = [(cdf_of(density, -math.pi, math.pi), text) for density, text in wrong_densities]
     otherwise = tr(
@@ -234,3 +280,4 @@ def _check_angles(attempt: Attempt, kappa: float, size: int) -> None:
         "over that curve's highest value. Check where `kappa` and the brackets go."
     )
     require_law(draws, law.cdf, mistakes, otherwise, plot)
+    return draws
