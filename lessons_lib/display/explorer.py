@@ -1,5 +1,6 @@
 """Sliders for a draw function."""
 
+import base64
 import inspect
 from decimal import Decimal
 from functools import lru_cache
@@ -15,7 +16,7 @@ from lessons_lib.display.languages import tr
 from lessons_lib.display.markup import in_direction, text_as_html
 from lessons_lib.display.picture import Draw, Picture
 
-REMEMBERED_FRAMES = 100
+REMEMBERED_FRAMES = 200
 
 
 def explore(draw: Draw, /, **ranges: Any) -> None:
@@ -41,12 +42,14 @@ class Explorer:
         defaults = _defaults(draw, ranges)
         self.controls = {name: _control(name, ranges[name], defaults[name]) for name in ranges}
         self._frame = lru_cache(REMEMBERED_FRAMES)(self._render)
-        picture, read_out = self._frame(self._positions())
+        address, read_out = self._frame(self._positions())
         width = self.frames.picture.page_size()["width"]
         self.image = widgets.Image(
-            value=picture, format="jpeg", layout={"width": f"{width}px", "max_width": "100%"}
+            value=address, format="url", layout={"width": f"{width}px", "max_width": "100%"}
         )
-        self.read_out = widgets.HTML(read_out_html(read_out))
+        self.read_out = widgets.HTML()
+        self._most_lines = 0
+        self._say(read_out)
         for control in self.movable().values():
             control.observe(self._follow, names="value")
         rows = [_row(name, control) for name, control in self.movable().items()]
@@ -61,7 +64,7 @@ class Explorer:
 
     def settings(self) -> str:
         """The same, in words."""
-        shown = {name: c for name, c in self.movable().items() if c.layout.display != "none"}
+        shown = {name: c for name, c in self.movable().items() if c.layout.visibility != "hidden"}
         listed = tr(", ").join(_setting(*item) for item in shown.items())
         return tr(listed)  # marks the direction of the line as a whole
 
@@ -100,7 +103,9 @@ class Explorer:
         return tuple(getattr(c, "index", c.value) for c in self.movable().values())
 
     def _render(self, positions: tuple[object, ...]) -> tuple[bytes, str]:
-        return self.frames.render(self.parameters())
+        jpeg, read_out = self.frames.render(self.parameters())
+        # A browser loads a picture that is spelt out in its address sooner than a file.
+        return b"data:image/jpeg;base64," + base64.b64encode(jpeg), read_out
 
     def _follow(self, change: object) -> None:
         try:
@@ -111,7 +116,14 @@ class Explorer:
             self.image.layout.visibility = "hidden"
             problem = f"{type(error).__name__}: {error}"
             read_out = tr("This setting could not be drawn. `{problem}`", problem=problem)
-        self.read_out.value = read_out_html(read_out)
+        self._say(read_out)
+
+    def _say(self, read_out: str) -> None:
+        """A shorter read-out keeps the room of the longest, so that the page below stays still."""
+        lines = read_out.splitlines()
+        self._most_lines = max(self._most_lines, len(lines))
+        blanks = ["\N{NO-BREAK SPACE}"] * (self._most_lines - len(lines))
+        self.read_out.value = read_out_html("\n".join(lines + blanks))
 
 
 def _defaults(draw: Draw, ranges: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -32,6 +33,10 @@ AXIS_SETTINGS = (
     "set_minor_locator set_ticks set_ticks_position set_units set_visible"
 )
 SPINE_SETTINGS = "set_color set_position set_visible"
+
+# A browser can decode a JPEG straight to half size only if it is made of whole blocks.
+# On an ordinary screen that saves more time than the drawing takes.
+JPEG_BLOCK = 16
 
 
 class Frames:
@@ -65,12 +70,15 @@ class Frames:
 
     def _start_afresh(self, draw: Draw) -> None:
         self.picture = Picture(draw)
+        figure = self.picture.figure
+        blocks = np.ceil(np.divide(figure.bbox.size, JPEG_BLOCK))
+        figure.set_size_inches(*blocks * JPEG_BLOCK / figure.dpi)
         self._calls: list[tuple[object, ...]] = []
         self._kinds_of_call: set[object] | None = None
         self._reusable = True
-        self._furniture = set(self.picture.figure.get_children())
+        self._furniture = set(figure.get_children())
         self._background: Any = None
-        self._background_key: object = None
+        self._axes_key: object = None
         self._legend_key: object = None
         self._layout_key: object = None
         self._room: list[int] = []
@@ -138,17 +146,13 @@ class Frames:
     def _lay_background(self, foreground: list[Artist]) -> None:
         """Put back the remembered background, or draw a new one if anything in it has changed."""
         picture = self.picture
-        limits = [(ax.get_xlim(), ax.get_ylim()) for ax in picture.axes]
-        ticks = [_tick_labels(axis) for axis in self._axis_list()]
         legend = [(label, _look(handle)) for label, handle in picture.labelled().items()]
-        titled = [bool(ax.get_title()) for ax in picture.axes]
-        key = (limits, ticks, legend, titled, list(self._calls))
-        if key == self._background_key:
-            picture.canvas.restore_region(self._background)  # type: ignore[no-untyped-call]
-            return
         if legend != self._legend_key:
             picture.add_legend()
-        self._lay_out(ticks, titled)
+        elif self._describe_axes() == self._axes_key:
+            picture.canvas.restore_region(self._background)  # type: ignore[no-untyped-call]
+            return
+        self._lay_out()
         shown = [artist for artist in foreground if artist.get_visible()]
         for artist in shown:
             artist.set_visible(False)
@@ -156,18 +160,24 @@ class Frames:
         for artist in shown:
             artist.set_visible(True)
         self._background = picture.canvas.copy_from_bbox(picture.figure.bbox)  # type: ignore[no-untyped-call]
-        self._background_key, self._legend_key = key, legend
+        # Taken only now, since a new layout can change the ticks.
+        self._axes_key, self._legend_key = self._describe_axes(), legend
 
-    def _lay_out(self, ticks: list[list[str]], titled: list[bool]) -> None:
+    def _describe_axes(self) -> object:
+        """All that the panels' share of the background depends on."""
+        views = [(ax.get_xlim(), ax.get_ylim(), bool(ax.get_title())) for ax in self.picture.axes]
+        return views, [_tick_labels(axis) for axis in self._axis_list()], list(self._calls)
+
+    def _lay_out(self) -> None:
         """Place the panels again only if they need more room, so that a drag does not shake."""
-        figure = self.picture.figure
+        figure, axes = self.picture.figure, self.picture.axes
+        words = [ax.get_title() for ax in axes] + [a.get_label_text() for a in self._axis_list()]
         key = (
-            titled,
-            [axis.get_label_text() for axis in self._axis_list()],
-            [len(legend.get_texts()) for legend in figure.legends],
+            [len(text.splitlines()) for text in words],
+            [round(legend.get_window_extent().height / figure.dpi, 1) for legend in figure.legends],
             self._kinds_of_call,
         )
-        needed = [max(map(len, labels), default=0) for labels in ticks[1::2]]
+        needed = [max(map(len, _tick_labels(ax.yaxis)), default=0) for ax in axes]
         if key == self._layout_key:
             if all(need <= room for need, room in zip(needed, self._room, strict=True)):
                 return

@@ -1,7 +1,6 @@
 """Figures for lesson 06, the Box-Muller transform."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -106,7 +105,6 @@ def patch(axes: list[Axes], transform: Transform, u: float = 0.3, v: float = 0.0
     return f"{image}\n{bell}"
 
 
-@cache
 def _lcg_pairs(multiplier: int) -> tuple[Floats, tuple[Floats, Floats], int]:
     """The first points, the Q-Q plot of all the y, and how many y are beyond 4."""
     points = box_muller((LCG_PAIRS, 2), rng=LCG(123456789, a=multiplier, c=1, m=2**32))

@@ -80,11 +80,11 @@ def fidelity(axes: list[Axes], bins: int = 5) -> str:
     left.set(xlim=(2.6, 6.4), ylim=(-0.12, 1.5), xlabel=tr("mass (kg)"), ylabel=tr("density"))
 
     # The curves stop at the slider, so that they do not give the prediction away.
-    so_far = [*(count for count in BIN_COUNTS if count < bins), bins]
-    own, other = np.transpose([_mean_gaps(count) for count in so_far])
+    gaps = _mean_gaps(bins)
+    earlier = {count: pair for count, pair in _usual_gaps().items() if count < bins}
+    so_far, (own, other) = [*earlier, bins], np.transpose([*earlier.values(), gaps])
     right.plot(np.log10(so_far), own, color=style.DRAWS, label=tr("birds used"))
     right.plot(np.log10(so_far), other, color=style.PROPOSAL, label=tr("birds held back"))
-    gaps = _mean_gaps(bins)
     plots.dots(right, np.log10([bins, bins]), gaps, color=style.TARGET, size=8)
     ticks = [1, 3, 10, 30, 100]
     right.set_xticks(np.log10(ticks), [str(tick) for tick in ticks])
@@ -111,16 +111,19 @@ def _halves() -> Floats:
 
 
 @cache
+def _usual_gaps() -> dict[int, Floats]:
+    return {bins: _mean_gaps(bins) for bins in BIN_COUNTS}
+
+
 def _mean_gaps(bins: int) -> Floats:
     """The largest gap from the first half's histogram to each half's CDF, averaged over splits."""
-    size = _halves().shape[2]
+    halves, edges = _halves(), np.linspace(*SPAN, bins + 1)
+    size = halves.shape[2]
     after_step = np.arange(1, size + 1) / size
-    gaps = []
-    for halves in _halves():
-        counts, edges = np.histogram(halves[0], bins, SPAN)
-        cdf = np.interp(halves, edges, np.r_[0, np.cumsum(counts)] / size)
-        gaps.append(np.maximum(after_step - cdf, cdf - after_step + 1 / size).max(axis=1))
-    return np.asarray(np.mean(gaps, axis=0))
+    bounds = np.r_[edges[:-1], np.inf]  # the last bin holds its right edge too
+    cdf = np.array([np.interp(pair, edges, pair[0].searchsorted(bounds)) for pair in halves]) / size
+    gaps = np.maximum(after_step - cdf, cdf - after_step + 1 / size)
+    return np.asarray(gaps.max(axis=2).mean(axis=0))
 
 
 def platform(ax: Axes, totals: Floats, limit: float) -> None:

@@ -1,7 +1,5 @@
 """Figures for lesson 04, inverse transform sampling."""
 
-from functools import cache
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -89,7 +87,6 @@ def _shares(ax: Axes, draws: Floats, grid: Floats) -> None:
     ax.set(xlim=(grid[0], grid[-1]), ylim=(0, 1.04), ylabel=tr("share at or below"))
 
 
-@cache
 def _tabulated(shape: str) -> tuple[Floats, Floats]:
     """One of three CDFs on a fine grid, rounded so that a level such as 0.7 is met exactly."""
     x = np.arange(4501) / 1000

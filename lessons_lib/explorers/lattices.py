@@ -34,10 +34,9 @@ def families(axes: list[Axes], a: int, c: int, m: int, normals: list[Vector]) ->
 def multipliers(axes: list[Axes], a: int = 21) -> str:
     """A multiplier's pairs on their widest lines, and its score among those of full period."""
     left, right = axes
-    normal = _normal(a)
+    normal = shortest_vector(a, MODULUS, 2)
     _lattice(left, a, 1, MODULUS, normal, size=3.5)
-    choices = range(1, MODULUS, 4)
-    plots.dots(right, choices, [_score(other) for other in choices], color=style.GUIDE, size=5)
+    plots.dots(right, *_all_scores(), color=style.GUIDE, size=5)
     right.plot(a, _score(a), "o", color=style.REJECTED, markersize=13, fillstyle="none", mew=2)
     right.set(xlim=(-8, MODULUS + 8), ylim=(0, 1.12), xticks=range(0, MODULUS + 1, 64))
     right.set(xlabel=tr("multiplier a"), ylabel=tr("score"))
@@ -50,12 +49,13 @@ def multipliers(axes: list[Axes], a: int = 21) -> str:
 
 
 @cache
-def _normal(a: int) -> Vector:
-    return shortest_vector(a, MODULUS, 2)
+def _all_scores() -> tuple[range, list[float]]:
+    choices = range(1, MODULUS, 4)
+    return choices, [_score(a) for a in choices]
 
 
 def _score(a: int) -> float:
-    return math.hypot(*_normal(a)) / math.sqrt(MODULUS)
+    return math.hypot(*shortest_vector(a, MODULUS, 2)) / math.sqrt(MODULUS)
 
 
 def _lattice(ax: Axes, a: int, c: int, m: int, normal: Vector, size: float) -> None:

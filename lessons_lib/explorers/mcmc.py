@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -52,7 +51,8 @@ def _traces(ax: Axes, chains: Floats, reach: float, every: int = 1) -> None:
 def step_size(axes: list[Axes], log_f: Curve, step: float = 0.3) -> str:
     """A random walk's trace and autocorrelations."""
     left, right = axes
-    chain, acceptance = _walk(log_f, step)
+    walk = metropolis(log_f, 0.0, step, 4000, rng=0)
+    chain = walk.chain
     _traces(left, chain[:300], reach=4)
     centred, lags = chain - chain.mean(), np.arange(61)
     products = np.array([centred[k:] @ centred[: chain.size - k] for k in lags])
@@ -62,16 +62,10 @@ def step_size(axes: list[Axes], log_f: Curve, step: float = 0.3) -> str:
     right.set(xlabel=tr("steps apart, k"), ylabel=tr("autocorrelation"))
     return tr(
         "Accepted {share:.0%}. Effective size: {effective:,.0f} of {size:,}.",
-        share=acceptance,
+        share=walk.acceptance_rate,
         effective=chain_effective_size(chain),
         size=chain.size,
     )
-
-
-@lru_cache(32)
-def _walk(log_f: Curve, step: float) -> tuple[Floats, float]:
-    walk = metropolis(log_f, 0.0, step, 4000, rng=0)
-    return walk.chain, walk.acceptance_rate
 
 
 @panels(2, widths=(2, 3))
@@ -125,7 +119,6 @@ def two_modes(axes: list[Axes], gap: float = 4, starts: str = "all on the left")
     return f"{diagnostics}\n{verdict}"
 
 
-@lru_cache(32)
 def _four_chains(gap: float, together: bool) -> Floats:
     def log_f(x: float) -> float:
         distance = abs(float(x))  # the nearer mode is factored out, so nothing underflows

@@ -1,7 +1,6 @@
 """Figures for lesson 12, numerical inversion."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,6 @@ def swapped(axes: list[Axes], cdf: Curve, x: Floats) -> None:
     right.set(xlabel="u", ylabel="x = Q(u)")
 
 
-@lru_cache(100)
 def _measured(
     make_table: MakeTable, cdf: Fringe, pieces: int, degree: int, contrast: float
 ) -> tuple[Floats, Floats, Floats]:
@@ -94,17 +92,12 @@ def collocated(axes: list[Axes], law: Any, nodes: Floats, p: Curve, draws: Float
     right.plot(x, law.pdf(x), color=style.TARGET)
 
 
-@lru_cache(20)
-def _fitted(fit: Callable[[int], Any], exact: Curve, n: int) -> tuple[Floats, Curve, Floats]:
-    nodes, _, p = fit(n)
-    return nodes, p, exact(special.ndtr(FAR_Z))
-
-
 @panels(2)
 def outside(axes: list[Axes], fit: Callable[[int], Any], exact: Curve, nodes: int = 3) -> str:
     """Collocation far from its nodes. `fit(n)` gives the nodes, their values and the polynomial."""
     whole, tail = axes
-    z, p, truth = _fitted(fit, exact, nodes)
+    z, _, p = fit(nodes)
+    truth = exact(special.ndtr(FAR_Z))
     for ax in axes:
         ax.plot([-8, 8], [0, 0], color=style.GUIDE, linewidth=1)
         _maps(ax, FAR_Z, truth, z, p)

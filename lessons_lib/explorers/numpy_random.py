@@ -259,7 +259,7 @@ def gallery_controls() -> tuple[Any, list[Any]]:
             slider.options = [(f"{value:g}", stop) for stop, value in enumerate(values)]
             slider.value = STOPS // 2
         for place, slider in enumerate(sliders):
-            slider.layout.display = None if place < len(parameters) else "none"
+            slider.layout.visibility = None if place < len(parameters) else "hidden"
 
     menu.observe(relabel, names="value")
     relabel()

@@ -1,7 +1,6 @@
 """Figures for lesson 11, tails and truncation."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -72,7 +71,7 @@ def interval(axes: list[Axes], invert: Invert, a: float = 1.0, b: float = 2.0) -
     left.add_artist(Polygon(band, color=style.PROPOSAL, alpha=0.6, label=tr("range of V")))
     plots.area(left, inside, heights)
 
-    draws = invert(a, b, _uniforms())
+    draws = invert(a, b, np.random.default_rng(0).random(5000))
     density, edges = np.histogram(draws, round(10 * (b - a)), (a, b), density=True)
     plots.area(right, np.repeat(edges, 2)[1:-1], np.repeat(density, 2), label=tr("draws"))
     exact = np.r_[0, stats.norm.pdf(inside) / mass, 0]
@@ -82,11 +81,6 @@ def interval(axes: list[Axes], invert: Invert, a: float = 1.0, b: float = 2.0) -
         mass=mass,
         tries=1 / mass,
     )
-
-
-@cache
-def _uniforms() -> Floats:
-    return np.random.default_rng(0).random(5000)
 
 
 def rounding(ax: Axes, method: Invert, a: float = 7.75) -> str:

@@ -15,7 +15,6 @@ from lessons_lib.display.languages import tr
 from lessons_lib.display.picture import panels
 from lessons_lib.inputs import Floats
 from lessons_lib.uniform import KNOWN_LCGS, LCG, autocorrelation, chi_square, normalised_moments
-from lessons_lib.uniform.randomness import Autocorrelation, ChiSquare, Moments
 
 ALARM = 4  # standard errors: the largest of 99 honest z-scores seldom gets this far
 EDGE = 8  # z-scores beyond this are drawn on the panel's edge
@@ -33,8 +32,6 @@ GENERATORS: dict[str, Callable[[int], Floats]] = {
 # down by just the tilt that makes this happen at a whole degree, where a slider can stop.
 EDGE_ON = 58
 TILT = math.atan(6 * math.sin(math.radians(EDGE_ON)) - 9 * math.cos(math.radians(EDGE_ON)))
-
-Results = tuple[ChiSquare, Moments, Autocorrelation]
 
 
 @panels(4, height=2.7)
@@ -86,26 +83,8 @@ def _band(ax: Axes, x: ArrayLike, centre: float, reach: Floats | float) -> None:
 @panels(3, height=3.3)
 def three_tests(axes: list[Axes], u: Floats) -> str:
     """The histogram, moment and lag tests of any stream, as z-scores."""
-    return _draw_results(axes, _results(u))
-
-
-@panels(3, height=3.3)
-def generators(axes: list[Axes], generator: str = "lesson 02", N: int = 5000) -> str:
-    """The three tests, on the first N numbers of a named generator."""
-    return _draw_results(axes, _results_for(generator, N))
-
-
-def _results(u: Floats) -> Results:
-    return chi_square(u), normalised_moments(u, 99), autocorrelation(u, 99, centred=True)
-
-
-@cache
-def _results_for(generator: str, size: int) -> Results:
-    return _results(GENERATORS[generator](size))
-
-
-def _draw_results(axes: list[Axes], results: Results) -> str:
-    histogram, powers, products = results
+    histogram, powers = chi_square(u), normalised_moments(u, 99)
+    products = autocorrelation(u, 99, centred=True)
     expected = histogram.counts.mean()
     bin_z = (histogram.counts - expected) / math.sqrt(expected * (1 - 1 / histogram.counts.size))
     _z_scores(axes[0], bin_z, tr("bin"), alarm=False)
@@ -128,6 +107,12 @@ def _draw_results(axes: list[Axes], results: Results) -> str:
         lags=tr("pass") if lag_z < ALARM else tr("fail"),
     )
     return f"{numbers}\n{verdicts}"
+
+
+@panels(3, height=3.3)
+def generators(axes: list[Axes], generator: str = "lesson 02", N: int = 5000) -> str:
+    """The three tests, on the first N numbers of a named generator."""
+    return three_tests(axes, GENERATORS[generator](N))
 
 
 def _z_scores(ax: Axes, z: Floats, xlabel: str, *, alarm: bool) -> None:

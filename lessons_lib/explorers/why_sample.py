@@ -1,7 +1,6 @@
 """Figures for lesson 01, why we sample."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,6 @@ LIMITS = (-4.0, 4.0)
 GRID = np.linspace(*LIMITS, 801)
 
 
-@cache
 def _curves(law: str) -> tuple[Floats, Floats]:
     """The density and the CDF on the grid."""
     return LAWS[law].pdf(GRID), LAWS[law].cdf(GRID)
@@ -81,7 +79,6 @@ def area_so_far(axes: list[Axes], x: float = -1.0) -> str:
     return tr("The shaded area is F({x:z.1f}) = {area:.3f}.", x=x, area=area)
 
 
-@cache
 def _first_draws(law: str, size: int) -> tuple[Floats, float]:
     """The start of one fixed stream, sorted, and the largest gap between its CDF and the law's."""
     draws = np.sort(LAWS[law].rvs(size, random_state=np.random.default_rng(0)))
@@ -140,7 +137,6 @@ def _interval(hits: NDArray[np.integer], size: int) -> tuple[Floats, Floats, NDA
     return 4 * share, reach, abs(4 * share - np.pi) <= reach
 
 
-@cache
 def _floor(size: int) -> float:
     """The foot of the axis: the same for every seed, and lowered only when few darts need it."""
     fewest_hits = np.array([stats.binom.ppf(1e-6, size, np.pi / 4)], dtype=int)
@@ -148,7 +144,6 @@ def _floor(size: int) -> float:
     return min(1.8, float(estimate[0] - reach[0]))
 
 
-@cache
 def _coverage(size: int) -> float:
     """The exact chance that an interval covers π."""
     hits = np.arange(size + 1)

@@ -25,6 +25,11 @@ AS_PNG = """async image => {
     return canvas.toDataURL().split(",")[1];
 }"""
 
+NOTE_HEIGHTS = """cell => {
+    window.heights = [cell.offsetHeight];
+    new ResizeObserver(() => heights.push(cell.offsetHeight)).observe(cell);
+}"""
+
 # Where the first and the last character of an element's text stand on the page.
 ENDS = """element => {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), nodes = [];
@@ -76,6 +81,27 @@ def test_a_dragged_slider_moves_its_own_picture_and_no_other(lab):
     assert abs(pixels(dragged.locator("img.widget-image")) - wanted).mean() < 0.5
     assert abs(before - wanted).mean() > 5
     assert np.array_equal(pixels(other.locator("img.widget-image")), other_before)
+
+
+@pytest.mark.parametrize("language", ["en", "fa"])
+def test_the_page_stays_still_and_pictures_have_double_density(lab, language):
+    lab.open(f"{language}/08-numpy-random.ipynb")
+    lab.run_all()
+    gallery = cell_with(lab, "figures.gallery,")
+    gallery.scroll_into_view_if_needed()
+    picture = gallery.locator("img.widget-image")
+    pixels(picture)
+    assert picture.evaluate("image => image.naturalWidth / image.width") == 2
+    gallery.evaluate(NOTE_HEIGHTS)
+
+    drag_to_left_end(gallery.locator(".noUi-handle").first)
+    expect(gallery).to_contain_text("rng.gamma(shape=0.5,")
+    # These have one slider and three, and two lines of read-out and one.
+    for place, call in ((3, "rng.exponential("), (12, "rng.dirichlet(")):
+        gallery.locator("select").select_option(index=place)
+        expect(gallery).to_contain_text(call)
+    pixels(picture)
+    assert gallery.evaluate("cell => new Set([...heights, cell.offsetHeight]).size") == 1
 
 
 def test_figures_show_with_no_kernel_before_and_after_a_student_runs_and_saves(lab):

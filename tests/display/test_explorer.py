@@ -21,6 +21,13 @@ def test_the_picture_and_read_out_follow_a_slider():
     assert "&lt;slope&gt; 3" in explorer.read_out.value
 
 
+def test_a_shorter_read_out_keeps_the_room_of_a_longer_one():
+    explorer = Explorer(lambda ax, lines=3: "words\n" * lines, {"lines": (1, 3)})
+    explorer.controls["lines"].value = 1
+    assert explorer.read_out.value.count("words") == 1
+    assert explorer.read_out.value.count("<br>") == 2
+
+
 def test_a_setting_is_drawn_only_once():
     drawn = []
     explorer = Explorer(lambda ax, n=1: drawn.append(n), {"n": (1, 6)})

@@ -1,7 +1,11 @@
 """The quick path must give the picture that a new figure would."""
 
+import io
+from unittest import mock
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from lessons_lib import panels, setup
 from lessons_lib.display.frames import Frames
@@ -76,6 +80,7 @@ DRAWS += [
 def plain(draw, k, like):
     """A new figure, drawn whole, with its panels where `like` has them."""
     picture = Picture(draw)
+    picture.figure.set_size_inches(like.figure.get_size_inches())
     picture.paint(k=k)
     picture.add_legend()
     picture.figure.get_layout_engine().execute(picture.figure)
@@ -114,3 +119,22 @@ def test_the_background_is_drawn_once_while_the_axes_hold_still(monkeypatch):
     monkeypatch.setattr(frames.picture.canvas, "draw", None)
     assert frames.render({"k": 2}) != first
     assert frames.render({"k": 1}) == first
+
+
+@pytest.mark.parametrize("height", [2.7, 3.3, 3.7, 4.4, 4.75])
+def test_a_frame_is_made_of_whole_jpeg_blocks(height):
+    jpeg, _ = Frames(panels(height=height)(lambda ax: None)).render({})
+    assert [side % 16 for side in Image.open(io.BytesIO(jpeg)).size] == [0, 0]
+
+
+def test_the_first_move_reuses_the_background():
+    @panels(2)
+    def draw(axes, k):
+        axes[0].plot(X, k * X, label="line")
+        axes[0].set(xlim=(0, 8), ylim=(0, 16), xlabel="x")
+
+    frames = Frames(draw)
+    frames.paint({"k": 1})
+    with mock.patch.object(frames.picture.canvas, "draw") as whole_figure:
+        frames.paint({"k": 2})
+    whole_figure.assert_not_called()
