@@ -1,36 +1,61 @@
-"""Each lesson's Run All: time, kernel start included, and the kernel's peak memory.
+"""Each lesson in a new kernel, worked solutions filled in: its first cell, its checks and Run All.
 
 Run `python -m benchmarks.notebooks`, on Linux.
 """
 
 import time
-from pathlib import Path
+from itertools import pairwise
+from statistics import median
+from typing import Any
 
 import nbformat
+from nbclient import NotebookClient
 
-from lessons_tools.course import NOTEBOOKS
-from lessons_tools.execution import execute
+from lessons_lib.display.languages import LANGUAGES
+from lessons_tools.build import notebook_for
+from lessons_tools.editions.master import Master, find_masters, read_master
 
+USUAL_IMPORTS = "import numpy, scipy.stats, matplotlib.pyplot, ipywidgets"
 PEAK = "print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
 
 
-def measure(path: Path) -> str:
-    """Seconds, megabytes and the file's size, as cells of a table."""
-    notebook = nbformat.read(path, 4)  # type: ignore[no-untyped-call]
-    notebook.cells.append(nbformat.v4.new_code_cell(PEAK))  # type: ignore[no-untyped-call]
+def run(sources: list[str]) -> tuple[list[float], float, float]:
+    """Seconds for each cell and for all, kernel start included, and the peak in megabytes."""
+    cells = [nbformat.v4.new_code_cell(source) for source in (*sources, PEAK)]  # type: ignore[no-untyped-call]
+    starts: list[float] = []
+
+    def note_start(**_: Any) -> None:
+        starts.append(time.perf_counter())
+
     start = time.perf_counter()
-    execute(notebook)
-    seconds, kilobytes = time.perf_counter() - start, int(notebook.cells[-1].outputs[0].text)
-    return f"{seconds:.1f} s, {kilobytes / 1000:.0f} MB, {path.stat().st_size / 1000:.0f} kB"
+    notebook = nbformat.v4.new_notebook(cells=cells)  # type: ignore[no-untyped-call]
+    NotebookClient(
+        notebook, on_cell_start=note_start, extra_arguments=["--log-level=ERROR"]
+    ).execute()
+    seconds = [later - earlier for earlier, later in pairwise(starts)]
+    return seconds, starts[-1] - start, int(notebook.cells[-1].outputs[0].text) / 1000
+
+
+def row(master: Master) -> list[str]:
+    """The lesson's worst figures over the languages. The first cell's ratio is their median."""
+    first, checks, totals, peaks = [], [], [], []
+    for language in LANGUAGES:
+        cells = notebook_for(master, language, "teacher").cells
+        sources = [cell.source for cell in cells if cell.cell_type == "code"]
+        seconds, total, peak = run(sources)
+        first.append(seconds[0] / run([USUAL_IMPORTS])[0][0])
+        checks += [t for t, code in zip(seconds, sources, strict=True) if code.startswith("check(")]
+        totals.append(total)
+        peaks.append(peak)
+    figures = f"{median(first):.2f}x", f"{max(checks):.2f} s", f"{max(totals):.1f} s"
+    return [*figures, f"{max(peaks):.0f} MB"]
 
 
 def main() -> None:
     """Print the table."""
-    languages = sorted(folder.name for folder in NOTEBOOKS.iterdir())
-    print(f"| Lesson | {' | '.join(languages)} |\n|---|{'---|' * len(languages)}")
-    for path in sorted(NOTEBOOKS.glob("en/*.ipynb")):
-        results = [measure(NOTEBOOKS / language / path.name) for language in languages]
-        print(f"| {path.stem} | {' | '.join(results)} |", flush=True)
+    print("| Lesson | First cell | Slowest check | Run All | Peak memory |\n|---|--:|--:|--:|--:|")
+    for path in find_masters([]):
+        print(f"| {path.stem} | {' | '.join(row(read_master(path)))} |", flush=True)
 
 
 if __name__ == "__main__":

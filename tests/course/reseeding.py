@@ -1,18 +1,14 @@
 """Runs a lesson with other seeds, so that its claims can be held against what comes out."""
 
-import ast
 import contextlib
-import io
 import re
 from dataclasses import dataclass
 from unittest import mock
 
 import numpy as np
 
-import lessons_lib
+from benchmarks import running
 from lessons_lib.display.picture import Picture
-from lessons_tools.build import notebook_for
-from lessons_tools.editions.master import find_masters, read_master
 
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?")
 
@@ -69,28 +65,20 @@ def other_seeds(salt):
         plain = isinstance(seed, int | np.integer | list)
         return default_rng([salt, *np.ravel(seed).tolist()] if salt and plain else seed)
 
+    forget_figures()
     with mock.patch.object(np.random, "default_rng", salted):
         yield
+    forget_figures()
+
+
+def forget_figures():
+    """A figure's cache knows nothing of other seeds."""
+    for function in running.figure_caches():
+        function.cache_clear()
 
 
 def run_cells(name, salt):
-    """Run the lesson's code, worked solutions included, without its figures and checks."""
-    notebook = notebook_for(read_master(*find_masters([name])), "en", "teacher")
-    variables, cells = {"display": print}, {}
-    quiet = dict.fromkeys(("show", "explore", "check"), lambda *_, **__: None)
-    with mock.patch.multiple(lessons_lib, **quiet):
-        for source in (cell.source for cell in notebook.cells if cell.cell_type == "code"):
-            with contextlib.redirect_stdout(io.StringIO()) as printed:
-                value = _execute(source, variables)
-                if value is not None:
-                    print(repr(value))
-            cells[source] = Cell(variables, printed.getvalue(), value)
-    return Run(cells, salt)
-
-
-def _execute(source, variables):
-    """Run a cell, and return the value of its last line as a notebook would."""
-    module = ast.parse(source)
-    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
-    exec(compile(module, "<cell>", "exec"), variables)
-    return last and eval(compile(ast.Expression(last.value), "<cell>", "eval"), variables)
+    """Run the lesson's code without its figures and checks."""
+    quiet = dict.fromkeys(("show", "explore", "check"), running.ignore)
+    outcomes = running.run_cells(name, "en", **quiet)
+    return Run({source: Cell(*left) for source, *left in outcomes}, salt)

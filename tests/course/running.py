@@ -1,7 +1,5 @@
-"""Runs a lesson's cells in this process, keeping what they show, so that tests can look at it."""
+"""Runs a lesson and keeps what it shows, so that tests can look at it."""
 
-import contextlib
-import io
 from dataclasses import dataclass, field
 from unittest import mock
 
@@ -11,12 +9,10 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import lessons_lib
+from benchmarks.running import LESSONS as LESSONS
+from benchmarks.running import run_cells, stops
 from lessons_lib.display.explorer import Explorer
 from lessons_lib.display.picture import Picture
-from lessons_tools.build import notebook_for
-from lessons_tools.editions.master import find_masters, read_master
-
-LESSONS = [path.stem for path in find_masters([])]
 
 
 @dataclass
@@ -26,7 +22,7 @@ class Shown:
     verdicts: dict = field(default_factory=dict)
 
 
-def run_lesson(name, language, form="teacher"):
+def run_lesson(name, language):
     shown = Shown()
     real_check = lessons_lib.check
 
@@ -47,37 +43,21 @@ def run_lesson(name, language, form="teacher"):
         pyplot.close()
 
     matplotlib.use("agg")
-    notebook = notebook_for(read_master(*find_masters([name])), language, form)
-    namespace = {"display": lambda *_: None}
-    with (
-        mock.patch.multiple(lessons_lib, show=show, check=check, explore=explore),
-        mock.patch.object(pyplot, "show", show_pyplot),
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
-        for cell in notebook.cells:
-            if cell.cell_type == "code":
-                exec(compile(cell.source, f"<{name}>", "exec"), namespace)
+    with mock.patch.object(pyplot, "show", show_pyplot):
+        run_cells(name, language, show=show, check=check, explore=explore)
     return shown
 
 
 def ends(control):
     """Both ends of a slider, and every choice of a menu."""
-    if isinstance(control, widgets.fixed):
-        return []
-    if isinstance(control, widgets.Checkbox):
-        return [False, True]
-    if hasattr(control, "options"):
-        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
-        return [values[0], values[-1]] if isinstance(control, widgets.SelectionSlider) else values
-    if isinstance(control, widgets.FloatLogSlider):
-        return [control.base**control.min, control.base**control.max]
-    return [control.min, control.max]
+    values = stops(control)
+    return values if isinstance(control, widgets.Dropdown) else [values[0], values[-1]]
 
 
 def extreme_settings(explorer):
     """Each control at each end with the others at their start, then all low and all high."""
     start = explorer.parameters()
-    movable = {name: ends(c) for name, c in explorer.controls.items() if ends(c)}
+    movable = {name: ends(c) for name, c in explorer.movable().items()}
     settings = [{name: value} for name, values in movable.items() for value in values]
     if len(movable) > 1:
         settings += [{name: values[end] for name, values in movable.items()} for end in (0, -1)]
