@@ -8,6 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lessons_lib.estimators.mean import Estimate, mean_estimate
+from lessons_lib.estimators.sums import Moments
 from lessons_lib.inputs import Floats, as_data, as_floats
 from lessons_lib.result import Row
 
@@ -50,9 +51,10 @@ def chain_estimate(chains: ArrayLike) -> ChainEstimate:
     False
     """
     draws = _as_chains(chains)
-    plain, effective = mean_estimate(draws.ravel()), chain_effective_size(draws)
+    plain, halves = mean_estimate(draws.ravel()), _Halves(draws)
+    effective = _effective_size(halves)
     error = plain.standard_error * math.sqrt(plain.size / effective)
-    return ChainEstimate(plain.value, error, plain.size, effective, split_r_hat(draws))
+    return ChainEstimate(plain.value, error, plain.size, effective, halves.r_hat)
 
 
 def split_r_hat(chains: ArrayLike) -> float:
@@ -61,8 +63,7 @@ def split_r_hat(chains: ArrayLike) -> float:
     >>> round(split_r_hat(np.arange(1000)), 1)
     2.6
     """
-    within, pooled = _variances(_halves(chains))
-    return math.sqrt(pooled / within) if within else math.inf
+    return _Halves(_as_chains(chains)).r_hat
 
 
 def chain_effective_size(chains: ArrayLike) -> float:
@@ -71,11 +72,27 @@ def chain_effective_size(chains: ArrayLike) -> float:
     >>> round(chain_effective_size(np.repeat(np.random.default_rng(1).random(1000), 10)), -3)
     1000.0
     """
-    halves = _halves(chains)
-    within, pooled = _variances(halves)
-    if pooled == 0:  # a chain that never moved has shown one point
+    return _effective_size(_Halves(_as_chains(chains)))
+
+
+class _Halves:
+    """Each chain as two, so that a drift shows as disagreement. A middle draw is left out."""
+
+    def __init__(self, chains: Floats) -> None:
+        self.length = length = chains.shape[1] // 2
+        even = np.delete(chains, length, axis=1) if chains.shape[1] % 2 else chains
+        found = Moments(even.reshape(-1, length))
+        self.draws, self.means = found.values, found.mean
+        # The mean variance within a half, and an estimate that adds the variance between them.
+        self.within = float(found.variance.mean())
+        self.pooled = self.within * (length - 1) / length + float(self.means.var(ddof=1))
+        self.r_hat = math.sqrt(self.pooled / self.within) if self.within else math.inf
+
+
+def _effective_size(halves: _Halves) -> float:
+    if halves.within == 0:  # chains that never moved have shown next to nothing
         return 1.0
-    rho = 1 - (within - _autocovariances(halves)) / pooled
+    rho = 1 - (halves.within - _autocovariances(halves)) / halves.pooled
     rho[0] = 1
     # Far lags are only noise. True sums of neighbouring lags are positive and fall (Geyer),
     # so stop at the first sum that is not positive, and let none rise.
@@ -83,7 +100,8 @@ def chain_effective_size(chains: ArrayLike) -> float:
     stop = int(np.append(pairs[:-1] <= 0, True).argmax())
     last = rho[2 * stop] if pairs[stop] > 0 else max(rho[2 * stop], 0)
     time = 2 * np.minimum.accumulate(pairs[:stop]).sum() - 1 + last
-    return float(halves.size / max(time, 1 / math.log10(halves.size)))  # noise could make time 0
+    size = halves.draws.size
+    return float(size / max(time, 1 / math.log10(size)))  # noise could make time 0
 
 
 def _as_chains(chains: ArrayLike) -> Floats:
@@ -97,25 +115,10 @@ def _as_chains(chains: ArrayLike) -> Floats:
     return draws
 
 
-def _halves(chains: ArrayLike) -> Floats:
-    """Each chain as two, so that a drift shows as disagreement. A middle draw is left out."""
-    draws = _as_chains(chains)
-    half = draws.shape[1] // 2
-    halves: Floats = np.concatenate([draws[:, :half], draws[:, -half:]]) - draws[0, 0]
-    return halves / (float(np.abs(halves).max()) or 1)  # so that squares cannot underflow
-
-
-def _variances(halves: Floats) -> tuple[float, float]:
-    """The mean variance within a half, and an estimate that adds the variance between them."""
-    length = halves.shape[1]
-    within = float(halves.var(axis=1, ddof=1).mean())
-    return within, within * (length - 1) / length + float(halves.mean(axis=1).var(ddof=1))
-
-
-def _autocovariances(halves: Floats) -> Floats:
+def _autocovariances(halves: _Halves) -> Floats:
     """At every lag, averaged over the halves. Padding keeps the transform from wrapping round."""
-    length = halves.shape[1]
+    length = halves.length
     padded = scipy.fft.next_fast_len(2 * length, real=True)
-    spectra = scipy.fft.rfft(halves - halves.mean(axis=1, keepdims=True), padded)
+    spectra = scipy.fft.rfft(halves.draws - halves.means[:, None], padded)
     sums: Floats = scipy.fft.irfft(np.mean(np.abs(spectra) ** 2, axis=0), padded)
     return sums[:length] / float(length)

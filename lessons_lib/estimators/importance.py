@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lessons_lib.estimators.mean import Estimate, mean_estimate
+from lessons_lib.estimators.sums import blocks, sum_of_squares
 from lessons_lib.estimators.tails import MIN_TERMS, has_steady_variance
-from lessons_lib.estimators.weights import effective_size, normalised_weights
+from lessons_lib.estimators.weights import normalised_weights
 from lessons_lib.inputs import (
     Distribution,
     Floats,
@@ -70,13 +71,10 @@ def importance_estimate(
     check_proposal(proposal)
     count = whole_number(math.prod(as_shape(size)), "size", 2)
     draws = _draw(proposal, count, as_rng(rng))
-    log_weights = evaluate(log_target, draws, "log_target", logs=True) - proposal.logpdf(draws)
-    inside = log_weights > -np.inf
-    if not inside.any():
+    log_weights, heights = _weigh(h, log_target, proposal, draws)
+    if log_weights.max() == -np.inf:
         raise ValueError("log_target is -inf at every draw: the proposal misses the target")
     weights = normalised_weights(log_weights)
-    heights = np.zeros(count)
-    heights[inside] = evaluate(h, draws[inside], "h")  # h need not exist outside the target
     if normalised:
         terms = _plain_terms(heights, log_weights)
         mean = mean_estimate(terms)
@@ -91,7 +89,7 @@ def importance_estimate(
         error, reliable = ROUNDING * abs(value), bool(normalised and count >= MIN_TERMS)
     else:
         reliable = has_steady_variance(terms)
-    effective = effective_size(log_weights)
+    effective = float(1 / sum_of_squares(weights))
     return ImportanceEstimate(value, error, count, draws, weights, effective, reliable)
 
 
@@ -101,13 +99,30 @@ def _draw(proposal: Distribution, count: int, rng: Source) -> Floats:
     return np.asarray(proposal.ppf(open_uniforms(count, rng)))  # SciPy cannot drive an LCG
 
 
+def _weigh(
+    h: Function, log_target: Function, proposal: Distribution, draws: Floats
+) -> tuple[Floats, Floats]:
+    """The log weight and h at each draw. h need not exist outside the target, and is 0 there."""
+    log_weights, heights = np.empty(draws.size), np.zeros(draws.size)
+    for x, logs, y in zip(blocks(draws), blocks(log_weights), blocks(heights), strict=True):
+        logs[:] = evaluate(log_target, x, "log_target", logs=True) - proposal.logpdf(x)
+        inside = logs > -np.inf
+        if inside.any():
+            y[inside] = evaluate(h, x[inside], "h")
+    return log_weights, heights
+
+
 def _plain_terms(heights: Floats, log_weights: Floats) -> Floats:
-    """h times the weight, multiplied as logs in case one is huge and the other tiny."""
-    with np.errstate(divide="ignore"):
-        logs = np.log(np.abs(heights)) + log_weights
-    if 700 < abs(logs.max()) < np.inf:
+    """h times the weight. The weight goes in as two factors, in case it alone is out of range."""
+    terms = heights.copy()
+    with np.errstate(over="ignore"):
+        for block, logs in zip(blocks(terms), blocks(log_weights), strict=True):
+            root = np.exp(np.minimum(logs / 2, 709))
+            block[:] = block * root * root
+    if not 1e-304 < max(terms.max(), -terms.min()) < 1e304 and heights.any():
+        peak = np.max(np.log(np.abs(heights[heights != 0])) + log_weights[heights != 0])
         raise ValueError(
-            f"h times the weight peaks at exp({logs.max():.0f}), beyond a float's range. "
+            f"h times the weight peaks at exp({peak:.0f}), beyond a float's range. "
             "If log_target lacks its constant, pass normalised=False"
         )
-    return np.copysign(np.exp(logs), heights)
+    return terms

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from lessons_lib.estimators.sums import Moments
 from lessons_lib.inputs import as_data
 from lessons_lib.result import Result, Row, with_error
 
@@ -44,9 +44,7 @@ def mean_estimate(values: ArrayLike) -> Estimate:
     95% interval: [0.451, 0.549]
     Draws: 400
     """
-    values = as_data(values, "values", at_least=2)
-    # Squares of values such as 1e-200 would vanish. Scaling by a power of two is exact.
-    _, exponent = math.frexp(max(values.max(), -values.min()))
-    scaled = np.ldexp(values, -exponent)
-    mean, error = scaled.mean(), scaled.std(ddof=1) / math.sqrt(values.size)
-    return Estimate(math.ldexp(mean, exponent), math.ldexp(error, exponent), values.size)
+    found = Moments(as_data(values, "values", at_least=2))
+    size, power = found.values.size, found.power
+    error = math.sqrt(found.variance / size)
+    return Estimate(math.ldexp(found.mean, power), math.ldexp(error, power), size)

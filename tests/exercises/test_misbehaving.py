@@ -260,10 +260,11 @@ class Kernel:
 
     def is_as_before(self):
         [text, shown] = self.run(
-            "print(kept + 1, sys.gettrace(), np.geterr()['divide'], plt.get_fignums(), flush=True)\n"
+            "state = kept + 1, sys.gettrace(), np.geterr()['divide'], plt.get_fignums()\n"
+            "sys.stdout.write(str(state)); sys.stdout.flush()\n"
             "display(HTML('<b>x</b>'))"
         )
-        return text["text"] == "42 None warn []\n" and shown["data"]["text/html"] == "<b>x</b>"
+        return text["text"] == "(42, None, 'warn', [])" and shown["data"]["text/html"] == "<b>x</b>"
 
 
 @pytest.fixture(scope="module")

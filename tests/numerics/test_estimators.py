@@ -4,9 +4,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
-from lessons_lib import LCG, effective_size, importance_estimate, mean_estimate, normalised_weights
+from benchmarks import calibration
+from lessons_lib import (
+    LCG,
+    chain_estimate,
+    effective_size,
+    importance_estimate,
+    mean_estimate,
+    normalised_weights,
+    split_r_hat,
+)
 from lessons_lib.estimators.tails import tail_shape
 
 log_normal = stats.norm.logpdf
@@ -163,3 +172,39 @@ def test_plain_counting_has_the_known_relative_variance(reference):
     result = mean_estimate(np.arange(size) < 100)
     variance = size * (result.standard_error / result.value) ** 2
     assert variance == pytest.approx(four["relative_variance_plain"], rel=1e-5)
+
+
+@pytest.mark.parametrize(("offset", "first"), [(0, 0), (1e9, 0), (0, 1e6)])
+def test_long_arrays_keep_their_digits(offset, first):
+    values = np.random.default_rng(0).normal(offset, size=100_003)
+    values[0] += first
+    result = mean_estimate(values)
+    assert result.value == pytest.approx(values.mean(), rel=1e-9)
+    assert result.standard_error == pytest.approx(stats.sem(values), rel=1e-9)
+    weights = special.softmax(values)
+    np.testing.assert_allclose(normalised_weights(values), weights, rtol=1e-12)
+    assert effective_size(values) == pytest.approx(1 / np.sum(weights**2), rel=1e-12)
+
+
+def test_a_weight_beyond_a_floats_range_may_meet_an_h_that_makes_up_for_it():
+    for h, shift in [(1e300, -1000), (1e-300, 1000)]:
+        problem = lambda x, h=h: h, lambda x, s=shift: s + log_normal(x), stats.norm()
+        result = importance_estimate(*problem, 100, normalised=True, rng=1)
+        assert math.log(result.value) == pytest.approx(math.log(h) + shift)
+
+
+@pytest.mark.parametrize(
+    "estimator", [mean_estimate, normalised_weights, effective_size, chain_estimate, split_r_hat]
+)
+@pytest.mark.parametrize("data", [range(10**12), np.broadcast_to(True, 10**12)])
+def test_too_much_data_is_refused_before_it_is_built(estimator, data):
+    with pytest.raises(ValueError, match="at most 100,000,000"):
+        estimator(data)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", calibration.BOUNDED, ids=lambda case: case.name)
+def test_intervals_cover_93_to_97_percent_with_bounded_summands(case):
+    found = calibration.tally(case)
+    assert 0.93 <= found.coverage <= 0.97
+    assert found.flagged < calibration.RUNS / 2

@@ -1,0 +1,174 @@
+"""Do the estimators' intervals cover, and does `.reliable` notice heavy tails? Prints tables."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy import signal, special, stats
+
+from lessons_lib import chain_estimate, importance_estimate, mean_estimate
+from lessons_lib.estimators.mean import Estimate
+from lessons_lib.inputs import Floats, Function
+
+DRAWS, RUNS = 10_000, 2_000
+TAIL_SIZES, TAIL_RUNS = (100, 1_000, 10_000, 100_000), 500
+SHAPES = (-1, 0.1, 0.3, 0.4, 0.5, 0.6, 0.7, 0.9)  # the variance is infinite from 0.5 on
+
+
+@dataclass(frozen=True)
+class Case:
+    """An estimate that can be made again and again, and the value that it aims at."""
+
+    name: str
+    truth: float
+    run: Callable[[Generator], Estimate]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Runs that were flagged as unreliable, and the others by whether their interval covered."""
+
+    flagged: int
+    covered: int
+    missed: int
+
+    @property
+    def coverage(self) -> float:
+        return self.covered / (self.covered + self.missed)
+
+
+def tally(case: Case, runs: int = RUNS) -> Tally:
+    rng = np.random.default_rng(list(case.name.encode()))  # so that nobody chooses a seed
+    results = (case.run(rng) for _ in range(runs))
+    intervals = [result.interval for result in results if getattr(result, "reliable", True)]
+    covered = sum(low <= case.truth <= high for low, high in intervals)
+    return Tally(runs - len(intervals), covered, len(intervals) - covered)
+
+
+def mean(name: str, truth: float, h: Function) -> Case:
+    return Case(f"Mean: {name}", truth, lambda rng: mean_estimate(h(rng.random(DRAWS))))
+
+
+def weighted(
+    name: str, truth: float, problem: tuple[Function, Function, Any], plain: bool, size: int = DRAWS
+) -> Case:
+    return Case(
+        f"{'Plain' if plain else 'Self-normalised'}: {name}",
+        truth,
+        lambda rng: importance_estimate(*problem, size, normalised=plain, rng=rng),
+    )
+
+
+def chain(name: str, truth: float, h: Function, memory: float, chains: int) -> Case:
+    """h of stationary standard normal chains, whose lag-1 correlation is `memory`."""
+
+    def run(rng: Generator) -> Estimate:
+        noise = rng.standard_normal((chains, DRAWS // chains))
+        noise[:, 1:] *= math.sqrt(1 - memory**2)
+        return chain_estimate(h(signal.lfilter([1], [1, -memory], noise)))
+
+    return Case(f"Chain: {name}, correlation {memory}, {chains} × {DRAWS // chains:,}", truth, run)
+
+
+def switching(rng: Generator) -> Estimate:
+    flips = rng.random(DRAWS) < 0.1
+    return chain_estimate((rng.integers(2) + np.cumsum(flips)) % 2)
+
+
+def bell(x: Floats) -> Floats:
+    return -x * x / 2
+
+
+def log_normal(x: Floats) -> Floats:
+    return bell(x) - math.log(2 * math.pi) / 2
+
+
+def two_bells(x: Floats) -> Floats:
+    return np.logaddexp(bell(x + 3), bell(x - 3) + math.log(3))
+
+
+def posterior(x: Floats) -> Floats:
+    logs: Floats = 1400 * np.log(x) + 600 * np.log1p(-x)
+    return logs
+
+
+def above(limit: float) -> Function:
+    return lambda x: x > limit
+
+
+def tail(limit: float) -> float:
+    return float(special.ndtr(-limit))
+
+
+WIDE, FLAT, CAUCHY = stats.norm(0, 2), stats.uniform(), stats.cauchy()
+BOUNDED = [
+    mean("4 √(1 − U²)", math.pi, lambda u: 4 * np.sqrt(1 - u * u)),
+    mean("U²⁰", 1 / 21, lambda u: u**20),
+    mean("a fair coin", 0.5, above(0.5)),
+    mean("an event of chance 0.01", 0.01, above(0.99)),
+    weighted("Z² from N(0, 2²)", 1, (np.square, log_normal, WIDE), True),
+    weighted("cos Z from Cauchy", math.exp(-0.5), (np.cos, log_normal, CAUCHY), True),
+    weighted("Z > 4 from N(4, 1)", tail(4), (above(4), log_normal, stats.norm(4)), True),
+    weighted("Z > 6 from 6 + Exp(6)", tail(6), (above(6), log_normal, stats.expon(6, 1 / 6)), True),
+    weighted("Z² from N(0, 2²)", 1, (np.square, bell, WIDE), False),
+    weighted("Z > 2 from Cauchy", tail(2), (above(2), bell, CAUCHY), False),
+    weighted("two modes from N(0, 5²)", 1.5, (np.positive, two_bells, stats.norm(0, 5)), False),
+    weighted("Beta(1401, 601) from U", 1401 / 2002, (np.positive, posterior, FLAT), False),
+    chain("Φ(Z)", 0.5, special.ndtr, 0, 4),
+    chain("Φ(Z)", 0.5, special.ndtr, -0.5, 1),
+    chain("Φ(Z)", 0.5, special.ndtr, 0.9, 1),
+    chain("Z > 1", tail(1), above(1), 0.9, 4),
+    Case("Chain: two states, switching with chance 0.1", 0.5, switching),
+]
+# Bounded too, but 10,000 draws hold so little information that we expect them to fall short.
+HARD = [
+    mean("an event of chance 0.001", 0.001, above(0.999)),
+    mean("an event of chance 0.0003", 0.0003, above(0.9997)),
+    chain("Φ(Z)", 0.5, special.ndtr, 0.98, 1),
+    chain("Z > 2.5", tail(2.5), above(2.5), 0.9, 4),
+]
+
+
+def pareto_weights(shape: float, size: int) -> Case:
+    """Exp(1) from another exponential: P(weight > w) falls exactly as w**(-1 / shape)."""
+    problem = np.ones_like, np.negative, stats.expon(scale=1 - shape)
+    return weighted(f"Pareto weights {shape} {size}", 1, problem, True, size)
+
+
+def normal_weights(shape: float, size: int) -> Case:
+    """The normal from another normal: the weights' tail nears that shape only far out."""
+    problem = np.square, bell, stats.norm(0, math.sqrt(1 - shape))
+    return weighted(f"normal weights {shape} {size}", 1, problem, False, size)
+
+
+def print_table(title: str, heads: list[str], rows: Iterable[list[str]]) -> None:
+    print(f"\n{title}\n\n| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def coverage_row(case: Case) -> list[str]:
+    found = tally(case)
+    return [case.name, f"{found.coverage:.1%}", f"{found.flagged / RUNS:.1%}"]
+
+
+def tail_row(family: Callable[[float, int], Case], shape: float) -> list[str]:
+    found = [tally(family(shape, size), TAIL_RUNS) for size in TAIL_SIZES]
+    cells = [f"{t.flagged / TAIL_RUNS:.0%} ({t.missed / TAIL_RUNS:.0%})" for t in found]
+    return [f"{shape:g}", "finite" if shape < 0.5 else "infinite", *cells]
+
+
+def main() -> None:
+    for title, cases in [("Bounded summands", BOUNDED), ("Too little information", HARD)]:
+        print_table(title, ["Case", "Covered", "Flagged"], map(coverage_row, cases))
+    heads = ["k", "Variance", *(f"{size:,} draws" for size in TAIL_SIZES)]
+    for name, family in [("Pareto", pareto_weights), ("Normal", normal_weights)]:
+        rows = (tail_row(family, shape) for shape in SHAPES)
+        print_table(f"{name} weights: flagged (not flagged, and missed)", heads, rows)
+
+
+if __name__ == "__main__":
+    main()
