@@ -10,6 +10,7 @@ from PIL import Image
 from lessons_lib import panels, setup
 from lessons_lib.display.frames import Frames
 from lessons_lib.display.picture import Picture
+from lessons_lib.explorers import rejection
 
 X = np.linspace(1, 2, 20)
 
@@ -127,14 +128,10 @@ def test_a_frame_is_made_of_whole_jpeg_blocks(height):
     assert [side % 16 for side in Image.open(io.BytesIO(jpeg)).size] == [0, 0]
 
 
-def test_the_first_move_reuses_the_background():
-    @panels(2)
-    def draw(axes, k):
-        axes[0].plot(X, k * X, label="line")
-        axes[0].set(xlim=(0, 8), ylim=(0, 16), xlabel="x")
-
-    frames = Frames(draw)
-    frames.paint({"k": 1})
+def test_the_first_move_reuses_the_background_though_the_layout_changed_the_ticks():
+    setup()
+    frames = Frames(rejection.under_normal)
+    frames.paint({"f": np.cosh, "M": 10})
     with mock.patch.object(frames.picture.canvas, "draw") as whole_figure:
-        frames.paint({"k": 2})
+        frames.paint({"f": np.cosh, "M": 11})
     whole_figure.assert_not_called()
