@@ -251,12 +251,12 @@ def paired_bootstrap(attempt: Attempt) -> str:
         return _slope(*pair)
 
     seed = int(rng.integers(2**32))
-    first = attempt.number(x, y, statistic, repeats, np.random.default_rng(seed))
+    trials = [attempt.number(x, y, statistic, 10, np.random.default_rng(seed)) for _ in range(2)]
     seen.clear()
-    got = attempt.number(x, y, statistic, repeats, np.random.default_rng(seed))
-    resamples = [pair for pair in seen if not np.array_equal(pair, (x, y))]
+    got = attempt.number(x, y, statistic, repeats, attempt.rng())
+    resamples = [pair for pair in seen if (pair[0] != x).any() or (pair[1] != y).any()]
     _check_resamples(resamples, x, y, repeats)
-    if got != first:
+    if trials[0] != trials[1]:
         raise Wrong(tr("Draw with the `rng` that is passed in, so that a seed repeats the result."))
 
     results = np.array([_slope(*pair) for pair in resamples])
@@ -277,7 +277,8 @@ def paired_bootstrap(attempt: Attempt) -> str:
 
 
 def _slope(x: Floats, y: Floats) -> float:
-    return float(np.mean((x - x.mean()) * y) / x.var())
+    centred = x - x.sum() / x.size
+    return float(centred @ y / (centred @ centred))
 
 
 def _check_resamples(
@@ -299,8 +300,9 @@ def _check_resamples(
     times = (birds[..., None] == np.arange(x.size)).sum(axis=1)
     if times.max() == 1:
         raise Wrong(tr("You only shuffle the birds. Draw with replacement, so that some repeat."))
-    different = len(np.unique(birds, axis=0))
-    if len(resamples) < repeats or different > repeats:
+    # An answer may call `statistic` twice on each resample, which must still count once.
+    _, different = np.unique(birds, axis=0, return_index=True)
+    if len(resamples) < repeats or different.size > repeats:
         raise Wrong(
             tr(
                 "I asked for {repeats} resamples, and `statistic` saw {count}.",
@@ -311,11 +313,11 @@ def _check_resamples(
     drawn = times > 0
     if np.all(drawn[1:] <= drawn[:-1]) and drawn[-1].sum() < drawn[0].sum():
         raise Wrong(tr("You draw each resample from the one before. Do not overwrite `x` and `y`."))
-    if different < repeats / 2:
+    if different.size < repeats / 2:
         raise Wrong(tr("You use the same resample again and again. Draw afresh inside the loop."))
     if times.sum(axis=0).min() == 0:
         raise Wrong(tr("Some bird is never drawn. `rng.integers(0, n)` already stops at `n - 1`."))
-    if stats.chisquare(times.sum(axis=0)).pvalue < FALSE_ALARM:
+    if stats.chisquare(times[different].sum(axis=0)).pvalue < FALSE_ALARM:
         raise Wrong(tr("Some birds are drawn more often than others. Give each the same chance."))
 
 
