@@ -1,0 +1,121 @@
+import numpy as np
+from scipy import stats
+
+from lessons_lib.explorers import why_sample as figures
+from tests.course.reseeding import claim
+
+
+def tenfold(errors):
+    """Whether each error is about a tenth of the one before."""
+    ratios = np.divide(errors[:-1], errors[1:])
+    return np.all((ratios > 7) & (ratios < 14))
+
+
+@claim("That is close to $3.14159", "the standard error is about 0.05")
+def a_thousand_darts_come_close(run):
+    cell = run.cell("def monte_carlo")
+    assert abs(cell.error - 0.05) < 0.01
+    assert abs(4 * cell.inside.mean() - np.pi) < 0.25
+
+
+@claim(
+    "Different seeds give different answers",
+    "The repeated seed gives the same answer",
+    "These are our first thousand darts again",
+)
+def the_seed_decides_the_answer(run):
+    estimates = run.cell("def dart_scores").numbers()[1::2]
+    assert len(set(estimates)) > 1
+    again = run.cell("def monte_carlo")
+    assert estimates[0] == estimates[-1] == round(again.mean, 3)
+    assert np.array_equal(again.scores, 4 * again.inside)
+
+
+@claim("a hundred times as many draws typically make it only ten times smaller")
+def the_gap_between_the_cdfs_shrinks_slowly(run):
+    rng = np.random.default_rng(0)
+    samples = (rng.normal(size=(100, size)) for size in (30, 3000))
+    gaps = [stats.ks_1samp(x, stats.norm.cdf, axis=1, method="asymp").statistic for x in samples]
+    assert tenfold(np.median(gaps, axis=1))
+
+
+@claim("The bars follow the curve")
+def the_lifetimes_are_exponential(run):
+    lifetimes = run.cell("lifetimes =").lifetimes
+    assert stats.kstest(lifetimes, stats.expon(scale=2).cdf).statistic < 0.025
+
+
+@claim("only about twice in a hundred runs")
+def sixty_two_heads_are_rare(run):
+    assert round(100 * run.cell("rng.binomial").value.value) == 2
+
+
+@claim("About 0.96: probable, though not certain.")
+def the_pin_probably_favours_point_up(run):
+    assert round(run.cell("rng.beta").value.value, 2) == 0.96
+
+
+@claim("A little more than one week in four.")
+def a_quarter_of_the_weeks_are_long(run):
+    assert 0.25 < run.cell("rides =").value.value < 0.3
+
+
+@claim("Each time $N$ grows a hundredfold, the error falls tenfold.")
+def the_errors_lie_along_the_line(run):
+    cell = run.cell("figures.error_law")
+    assert tenfold(cell.errors[::2])
+    assert tenfold(cell.errors[1::2])
+    # From 200 runs, an error is known to 5%.
+    assert np.allclose(cell.errors, cell.sigma / np.sqrt(cell.sizes), rtol=0.25, atol=0)
+
+
+@claim("About five miss, with 100 darts or with 1,600")
+def about_five_intervals_miss(run):
+    for darts in (100, 1600):
+        drawn = [run.drawn(figures.intervals, N=darts, seed=seed) for seed in range(1, 7)]
+        misses = [100 - picture.numbers()[0] for picture in drawn]
+        assert 2 <= np.mean(misses) <= 10
+
+
+@claim(
+    "With only 10 or 25 darts the recipe falls short of its promise",
+    "With 10, some people hit every time",
+)
+def few_darts_fall_short(run):
+    ten, twenty_five = (run.drawn(figures.intervals, N=darts) for darts in (10, 25))
+    assert max(ten.numbers()[-1], twenty_five.numbers()[-1]) < 94
+    [misses] = [line for line in ten.value[0].lines if line.get_label() == "misses π"]
+    assert 4 in misses.get_ydata()
+
+
+@claim("It never does.", "lands thousands of kilometres away")
+def the_running_means_do_not_settle(run):
+    flashes = run.cell("def flashes").flashes
+    *ends, farthest, _ = run.drawn(figures.running_means, sampler=flashes).numbers()
+    assert np.abs(ends).max() >= 0.1  # ten standard errors of a normal mean
+    assert farthest > 2000
+
+
+@claim("The normal error falls about tenfold from row to row, and the Cauchy error stays near 1.")
+def averaging_does_not_help_the_cauchy(run):
+    _, normal, cauchy = np.reshape(run.cell("cauchy =").numbers(), (3, 3)).T
+    assert tenfold(normal)
+    assert np.allclose(cauchy, 1, atol=0.4)
+
+
+@claim("take their median in place of their mean")
+def the_median_finds_the_lighthouse(run):
+    flashes = run.cell("def flashes").flashes(10_000, np.random.default_rng(0))
+    assert abs(np.median(flashes)) < 0.08  # five standard errors
+
+
+@claim(
+    "Believe the last digit, give or take one.",
+    "Each further digit takes a hundred times as many darts.",
+)
+def the_rule_gives_digits_that_can_be_believed(run):
+    rows = np.reshape(run.cell("[100, 10_000, 1_000_000]").numbers(), (3, 3))
+    for places, (_, mean, error) in enumerate(rows):
+        unit = 10.0**-places
+        assert unit / 10 <= 2 * error < unit
+        assert abs(round(mean / unit) - round(np.pi / unit)) <= 1
