@@ -12,13 +12,15 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from lessons_lib.display.languages import tr
 from lessons_lib.display.plots import Curve
 from lessons_lib.estimators import split_r_hat
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
-from lessons_lib.exercises.laws import FALSE_ALARM
+from lessons_lib.exercises.laws import FALSE_ALARM, follows
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
@@ -49,13 +51,16 @@ def metropolis(attempt: Attempt) -> str:
         return np.where(x > 0, 1 - 30 * x, -np.inf)
 
     runs: list[tuple[Curve, float, float, int]] = [(peak, 8.0, 2.4, size) for size in SIZES]
+    scaled_jumps = []
     for log_f, start, step, size in [*runs, (edge, 0.07, SMALL_STEP, 1000)]:
         steps = _watch(attempt, log_f, start, step, size)
         advice = tr("Propose the present state plus a fresh `rng.normal(0, step)`.")
         _require_jumps(steps.y - steps.x, step, advice)
         _require_rule(steps, log_f, log_factor=np.zeros(size), mistakes=[])
+        scaled_jumps.append((steps.y - steps.x) / step)
     praise = tr("Your chain moves and stays with the right chances, also at the edge of a target.")
-    return praise + _underflow_advice(attempt, peak)
+    _require_no_underflow(attempt, peak, praise)
+    return praise + _remark_on_jumps(scaled_jumps)
 
 
 @exercise("hastings")
@@ -68,34 +73,61 @@ def hastings(attempt: Attempt) -> str:
     def narrow(x: Floats) -> Floats:
         return np.where(x > 0, -30 * abs(x - 2), -np.inf)
 
+    def falling(x: Floats) -> Floats:
+        """Every move towards 0 is uphill, so only the Hastings factor can refuse it."""
+        return np.where(x > 0, -1 - x, -np.inf)
+
     runs: list[tuple[Curve, float, float, int]] = [(wide, 4.0, 0.5, size) for size in SIZES]
-    for log_f, start, step, size in [*runs, (narrow, 2.1, SMALL_STEP, 200)]:
+    runs += [(narrow, 2.1, SMALL_STEP, 200), (falling, 0.7, 1.2, 1000)]
+    scaled_jumps = []
+    for log_f, start, step, size in runs:
         steps = _watch(attempt, log_f, start, step, size)
         jumps = np.log(steps.y / steps.x)
         advice = tr("Propose the present state times the exponential of `rng.normal(0, step)`.")
         _require_jumps(jumps, step, advice)
-        missing = tr(
-            "The Hastings factor is missing, so your chain samples `f(x)/x`. The jump is "
-            "symmetric in `log(x)`, but not in x."
-        )
-        inverted = tr("The Hastings factor is upside down. The way back, `q(x | y)`, goes on top.")
-        no_log = tr("You add the Hastings factor to a logarithm. Take its logarithm too.")
-        twice = tr("The Hastings factor is counted twice. It should appear once, unsquared.")
-        factors: list[tuple[Floats | float, str]] = [
-            (0, missing),
-            (-jumps, inverted),
-            (np.exp(jumps), no_log),
-            (2 * jumps, twice),
-        ]
-        rise = log_f(steps.y) - log_f(steps.x)
-        mistakes = [(np.exp(rise + log_factor), message) for log_factor, message in factors]
-        _require_rule(steps, log_f, jumps, mistakes)
+        _require_rule(steps, log_f, jumps, _wrong_factors(log_f(steps.y) - log_f(steps.x), jumps))
+        scaled_jumps.append(jumps / step)
     praise = tr("Your chain moves and stays with the right chances, Hastings factor included.")
-    return praise + _underflow_advice(attempt, wide)
+    _require_no_underflow(attempt, wide, praise)
+    return praise + _remark_on_jumps(scaled_jumps)
 
 
-def _underflow_advice(attempt: Attempt, log_f: Curve) -> str:
-    """A ratio of two exponentials is the right rule, but a tiny constant in f breaks it."""
+def _wrong_factors(rise: Floats, jumps: Floats) -> list[tuple[Floats, str]]:
+    """The acceptance ratios that come of misusing the Hastings factor, `exp(jumps)`."""
+    missing = tr(
+        "The Hastings factor is missing, so your chain samples `f(x)/x`. The jump is "
+        "symmetric in `log(x)`, but not in x."
+    )
+    inverted = tr("The Hastings factor is upside down. The way back, `q(x | y)`, goes on top.")
+    no_log = tr("You add the Hastings factor to a logarithm. Take its logarithm too.")
+    twice = tr("The Hastings factor is counted twice. It should appear once, unsquared.")
+    too_late = tr(
+        "You treat uphill moves separately, before the Hastings factor is in the ratio. Put every "
+        "proposal to the same test: with that factor, even an uphill move can be refused."
+    )
+    log_ratios = [
+        (rise, missing),
+        (rise - jumps, inverted),
+        (rise + np.exp(jumps), no_log),
+        (rise + 2 * jumps, twice),
+        (np.where(rise >= 0, 0, rise + jumps), too_late),
+        (np.minimum(rise, 0) + jumps, too_late),
+    ]
+    return [(np.exp(log_ratio), message) for log_ratio, message in log_ratios]
+
+
+def _remark_on_jumps(scaled_jumps: list[Floats]) -> str:
+    """Another symmetric jump keeps the target, so it earns only a remark."""
+    if follows(np.concatenate(scaled_jumps), special.ndtr):
+        return ""
+    return " " + tr(
+        "Your jumps are not the `rng.normal(0, step)` that was asked for. They are symmetric, so "
+        "the target is the same, but the chain explores it at another speed."
+    )
+
+
+def _require_no_underflow(attempt: Attempt, log_f: Curve, praise: str) -> None:
+    """A ratio of two exponentials is right on paper, but a tiny constant in f breaks it."""
     rng = attempt.rng()
 
     def chain(shift: float) -> Floats:
@@ -104,11 +136,12 @@ def _underflow_advice(attempt: Attempt, log_f: Curve) -> str:
 
     with contextlib.suppress(Wrong):  # the student's code may divide by 0
         if np.array_equal(chain(0), chain(-2000)):
-            return ""
-    return " " + tr(
+            return
+    fault = tr(
         "But it breaks when `log_f` is near `-2000`, as it can be for real data, because "
         "`exp` then gives 0. Subtract the two logarithms before you take any exponential."
     )
+    raise Wrong(f"{praise} {fault}")
 
 
 def _watch(attempt: Attempt, log_f: Curve, start: float, step: float, size: int) -> Steps:
@@ -130,7 +163,7 @@ def _watch(attempt: Attempt, log_f: Curve, start: float, step: float, size: int)
     return _pair(chain, _new_points(np.array([start, *asked]))[1:], start, size)
 
 
-def _same(a: Floats | float, b: Floats | float) -> Mask:
+def _coincide(a: Floats | float, b: Floats | float) -> Mask:
     return np.asarray(np.isclose(a, b, rtol=ROUNDING, atol=0))
 
 
@@ -138,7 +171,7 @@ def _new_points(points: Floats) -> Floats:
     """Each point at its first appearance, since a solution may evaluate its state again."""
     order = np.argsort(points)
     rising = points[order]
-    groups = np.flatnonzero(np.r_[True, ~_same(rising[1:], rising[:-1])])
+    groups = np.flatnonzero(np.r_[True, ~_coincide(rising[1:], rising[:-1])])
     return np.asarray(points[np.sort(np.minimum.reduceat(order, groups))])
 
 
@@ -146,10 +179,10 @@ def _pair(chain: Floats, proposals: Floats, start: float, size: int) -> Steps:
     """The steps of a chain, after the mistakes that show in what it records."""
     if chain.ndim == 1 and chain.size < proposals.size and np.diff(chain).all():
         raise Wrong(_only_moves())
-    if chain.size == size + 1 and _same(chain.flat[0], start):
+    if chain.size == size + 1 and _coincide(chain.flat[0], start):
         raise Wrong(_start_kept())
     chain = as_array(chain, size)
-    if _same(chain[0], start) and _explained(chain[1:], proposals[: size - 1], start):
+    if _coincide(chain[0], start) and _explained(chain[1:], proposals[: size - 1], start):
         raise Wrong(_start_kept())
     if proposals.size != size:
         raise Wrong(
@@ -160,14 +193,14 @@ def _pair(chain: Floats, proposals: Floats, start: float, size: int) -> Steps:
                 count=proposals.size,
             )
         )
-    if _same(chain, start).all():
+    if _coincide(chain, start).all():
         raise Wrong(
             tr(
                 "Your chain never leaves its start. Is the state updated when a proposal is "
                 "accepted, and can your test ever accept one?"
             )
         )
-    if _same(chain, proposals).all():
+    if _coincide(chain, proposals).all():
         raise Wrong(
             tr(
                 "Every proposal ends up in your chain. Record the state, not the proposal, and "
@@ -178,15 +211,15 @@ def _pair(chain: Floats, proposals: Floats, start: float, size: int) -> Steps:
         raise Wrong(tr("You return the logarithms of the states. Take their exponentials."))
     if not _explained(chain, proposals, start):
         raise Wrong(tr("Each entry must be that step's proposal, or else the state before it."))
-    return Steps(np.r_[start, chain[:-1]], proposals, _same(chain, proposals))
+    return Steps(np.r_[start, chain[:-1]], proposals, _coincide(chain, proposals))
 
 
 def _explained(chain: Floats, proposals: Floats, start: float) -> bool:
     """Whether the chain moves at all, and each state is its proposal or a repeat."""
     if chain.size != proposals.size:
         return False
-    moved = _same(chain, proposals)
-    return bool(moved.any() and np.all(moved | _same(chain, np.r_[start, chain[:-1]])))
+    moved = _coincide(chain, proposals)
+    return bool(moved.any() and np.all(moved | _coincide(chain, np.r_[start, chain[:-1]])))
 
 
 def _only_moves() -> str:
@@ -285,7 +318,7 @@ def chain_error(attempt: Attempt) -> str:
         return sd * math.sqrt(states_a_draw / size)
 
     cost = 1 + 2 * total
-    if math.isclose(answer, error(cost), rel_tol=0.01):
+    if same(answer, error(cost), tolerance=0.01):
         return tr("These 7,600 states are worth 400 independent draws.")
     mistakes = [
         (error(1), tr("That is the error of independent draws. Use the effective size for N.")),
@@ -296,11 +329,10 @@ def chain_error(attempt: Attempt) -> str:
         (size / cost, tr("That is the effective size. Now use it to find the standard error.")),
         (error(cost) ** 2, tr("That is the variance of the mean. Take its square root.")),
         (error(1) * cost, tr("The factor 19 multiplies the variance, not the standard error.")),
+        (1.96 * error(cost), tr("That is the reach of a 95% interval. Give one standard error.")),
     ]
-    for value, message in mistakes:
-        if math.isclose(answer, value, rel_tol=0.02):
-            raise Wrong(message)
-    raise Wrong(tr("Find the effective size, then divide the standard deviation by its root."))
+    otherwise = tr("Find the effective size, then divide the standard deviation by its root.")
+    raise Wrong(diagnosis(answer, mistakes, otherwise, tolerance=0.025))
 
 
 @exercise("ising-energy")
@@ -324,9 +356,11 @@ def ising_energy(attempt: Attempt) -> str:
         "spins? Or does your grid have open edges, which should wrap round?"
     )
     no_test = tr("That is the energy of spins tossed like coins. Can your test ever refuse a flip?")
+    twice = tr("You count each pair twice, once from each of its spins.")
     mistakes = [
         (16 * exact, 0.8, tr("That is the energy of the whole magnet. Divide by its 16 spins.")),
-        (2 * exact, 0.1, tr("You count each pair twice, once from each of its spins.")),
+        (2 * exact, 0.1, twice),
+        (2 * _mean_energy(1.25), 0.1, twice),  # in the test too, which halves the temperature
         (-exact, 0.05, sign),
         (_mean_energy(5), 0.05, halved),
         (_mean_energy(1.25), 0.05, frozen),
@@ -370,20 +404,15 @@ def r_hat(attempt: Attempt) -> str:
     drifting = rng.normal(np.arange(12), [[1], [2], [3]])
     for chains in (drifting, rng.normal([[0], [4]], size=(2, 20)), rng.normal(size=(4, 50))):
         answer, right = attempt.number(chains), split_r_hat(chains)
-        if math.isclose(answer, right, rel_tol=1e-6):
-            continue
-        for value, message in _wrong_r_hats(chains):
-            if math.isclose(answer, value, rel_tol=1e-6):
-                raise Wrong(message)
-        raise Wrong(
-            tr(
+        if not same(answer, right, tolerance=1e-3):  # it may be rounded to three decimals
+            otherwise = tr(
                 "For chains of shape `{shape}` I expected {right:.4f}, and got {answer:.4f}. "
                 "Stack the halves as rows, and take each row's mean and variance with `axis=1`.",
                 shape=chains.shape,
                 right=right,
                 answer=answer,
             )
-        )
+            raise Wrong(diagnosis(answer, _wrong_r_hats(chains), otherwise))
     return tr("Your R-hat is right for chains that drift, that disagree and that agree.")
 
 
@@ -396,7 +425,12 @@ def _wrong_r_hats(chains: Floats) -> list[tuple[float, str]]:
         return math.sqrt(1 - 1 / length + rows.mean(axis=1).var(ddof=ddofs[1]) / within)
 
     no_ddof = tr("A variance is missing its `ddof=1`. Both W and V need it.")
+    alternate = tr("Your halves take alternate states, which hides a drift. Cut in the middle.")
+    times_n = tr("You multiply V by n. Here V is just the variance of the halves' means.")
+    v_over_w = ratio(halves, n) ** 2 - (n - 1) / n
     return [
+        (ratio(np.r_[chains[:, ::2], chains[:, 1::2]], n), alternate),
+        (math.sqrt((n - 1) / n + n * v_over_w), times_n),
         (ratio(halves, n) ** 2, tr("That is the ratio of variances. Take its square root.")),
         (ratio(chains, 2 * n), tr("You compare whole chains. Cut each into two halves first.")),
         (ratio(halves, 2 * n), tr("Your n is the length of a chain. Use the length of a half.")),

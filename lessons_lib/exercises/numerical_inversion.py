@@ -1,6 +1,5 @@
 """Checkers for lesson 12, numerical inversion."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from lessons_lib.display.languages import tr
 from lessons_lib.display.plots import Curve
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
+from lessons_lib.exercises.values import diagnosis
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
 
@@ -41,7 +41,9 @@ def _bisected(attempt: Attempt, cdf: Curve, u: float, low: float, high: float, s
 def bisect_quantile(attempt: Attempt) -> str:
     """The generalised inverse: on smooth CDFs, then on a flat stretch, a jump and a thin tail."""
     _check_smooth(attempt, special.expit, 0.8473, -3.0, 7.0)
-    _check_smooth(attempt, lambda x: special.expit(x + 4000), -4001.2345, -9000.0, 1000.0)
+    # The last two stay at an end of every bracket, where too few halvings cannot be lucky.
+    for quantile in (-4001.2345, -4000.0000000001, -3999.9999999999):
+        _check_smooth(attempt, lambda x: special.expit(x + 4000), quantile, -9000.0, 1000.0)
 
     def steps(x: Any) -> Any:
         """Flat at 1/4 from 1.3 to 6, with a jump from 1/2 to 3/4 at 7.1."""
@@ -153,8 +155,7 @@ def _check_table(
         ax.plot(u, found, "--", color=style.REJECTED, label=tr("yours"))
         ax.set(xlabel="u", ylabel="x = Q(u)")
 
-    fitting = (message for wrong, message in mistakes if np.allclose(found, wrong))
-    raise Wrong(next(fitting, otherwise), plot)
+    raise Wrong(diagnosis(found, mistakes, otherwise), plot)
 
 
 @exercise("pieces-needed")
@@ -176,9 +177,8 @@ def pieces_needed(attempt: Attempt) -> str:
         (540, tr("That is the number of extra pieces. Give the total.")),
         (6, tr("A smaller error needs more pieces, not fewer.")),
     ]
-    fitting = (text for value, text in mistakes if math.isclose(pieces, value, rel_tol=0.01))
     otherwise = tr("The error must fall 10,000 times. Which factor has that as its fourth power?")
-    raise Wrong(next(fitting, otherwise))
+    raise Wrong(diagnosis(pieces, mistakes, otherwise, tolerance=0.01))
 
 
 @exercise("negative-lifetimes")
@@ -199,14 +199,12 @@ def negative_lifetimes(attempt: Attempt) -> str:
         (special.ndtr(crossing / 2), slope),
         (special.ndtr(1 / crossing), tr("To solve `a + b*z = 0`, divide a by b, not b by a.")),
     ]
-    for value, message in mistakes:
-        if abs(chance - value) < 3e-3:
-            raise Wrong(message)
     if abs(chance - exact) < 5e-3:
         raise Wrong(tr("That is close. Keep more digits along the way, and give at least three."))
+    otherwise = tr("The line's values at the nodes are `Q(Φ(-1))` and `Q(Φ(1))`. Where is it 0?")
     if not 0 <= chance <= 1:
-        raise Wrong(tr("Give a probability, between 0 and 1, not a percentage."))
-    raise Wrong(tr("The line's values at the nodes are `Q(Φ(-1))` and `Q(Φ(1))`. Where is it 0?"))
+        otherwise = tr("Give a probability, between 0 and 1, not a percentage.")
+    raise Wrong(diagnosis(chance, mistakes, otherwise, tolerance=0.02))
 
 
 @exercise("light-pieces")

@@ -15,18 +15,14 @@ from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import FALSE_ALARM, follows
-from lessons_lib.exercises.values import diagnosis
+from lessons_lib.exercises.values import diagnosis, same
 from lessons_lib.exercises.verdict import Plot, Wrong
 from lessons_lib.inputs import Floats
 
 
-def _near(got: float, value: Any) -> bool:
-    return math.isclose(got, value, rel_tol=1e-6)
-
-
 def _require(got: float, right: list[Any], mistakes: list[tuple[Any, str]], otherwise: str) -> None:
     """Raise `Wrong` unless `got` is one of the right values, naming the first mistake that fits."""
-    if not any(_near(got, value) for value in right):
+    if not any(same(got, value) for value in right):
         raise Wrong(diagnosis(got, mistakes, otherwise))
 
 
@@ -249,7 +245,7 @@ def equal_cost_gain(attempt: Attempt) -> str:
     got = attempt.value_as_number()
     ratio, cost = 6 / 2, 5
     gain = ratio**2 / cost
-    if math.isclose(got, gain, rel_tol=1e-3):
+    if same(got, gain, tolerance=1e-3):
         return tr("The method is worth having, though less than its small spread suggests.")
     mistakes = [
         (ratio**2, tr("That ignores the cost. The same budget buys a fifth as many values.")),
@@ -260,10 +256,8 @@ def equal_cost_gain(attempt: Attempt) -> str:
         (1 / gain, tr("That is upside down. The plain variance goes on top.")),
         (gain / cost, tr("You squared the cost too. A variance falls only as `1/N`.")),
     ]
-    for value, message in mistakes:
-        if math.isclose(got, value, rel_tol=0.01):
-            raise Wrong(message)
-    raise Wrong(tr("Find the variance of each method's average at one budget, and divide them."))
+    otherwise = tr("Find the variance of each method's average at one budget, and divide them.")
+    raise Wrong(diagnosis(got, mistakes, otherwise, tolerance=0.01))
 
 
 @exercise("latin-hypercube")

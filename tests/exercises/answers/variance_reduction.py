@@ -1,8 +1,7 @@
 import numpy as np
-import pytest
 from scipy import stats
 
-from lessons_lib import check, mean_estimate
+from lessons_lib import mean_estimate
 
 
 def pairs(mirror=lambda x, m: 2 * m - x, error=lambda a, b: stats.sem((a + b) / 2), scale=0.5):
@@ -75,24 +74,39 @@ def ranks(u):
     return u.argsort(axis=0).argsort(axis=0)
 
 
-VALID = [
-    ("antithetic-normal", pairs()),
-    ("antithetic-normal", pairs(error=lambda a, b: stats.sem((a + b) / 2, ddof=0))),
-    ("antithetic-normal", pairs_in_a_loop),
-    ("control-halves", halves()),
-    ("control-halves", halves(lambda y, c: np.cov(y, c)[0, 1] / c.var(ddof=1))),
-    ("control-halves", halves_about_the_known_mean),
-    ("unequal-strata", strata()),
-    (
-        "unequal-strata",
+def cube_by_swaps(d, size, rng):
+    columns = []
+    for _ in range(d):
+        values = [rng.uniform(k / size, (k + 1) / size) for k in range(size)]
+        for i in range(size - 1, 0, -1):
+            j = int(rng.random() * (i + 1))
+            values[i], values[j] = values[j], values[i]
+        columns.append(values)
+    return np.transpose(columns)
+
+
+def alternate_draws(y, c, m):
+    return halves()(np.r_[y[::2], y[1::2]], np.r_[c[::2], c[1::2]], m)
+
+
+VALID = {
+    "antithetic-normal": [
+        pairs(),
+        pairs(error=lambda a, b: stats.sem((a + b) / 2, ddof=0)),
+        pairs_in_a_loop,
+    ],
+    "control-halves": [
+        halves(),
+        halves(lambda y, c: np.cov(y, c)[0, 1] / c.var(ddof=1)),
+        halves_about_the_known_mean,
+    ],
+    "unequal-strata": [
+        strata(),
         strata(error=lambda p, v, n: np.linalg.norm(p * np.sqrt(v / (n - 1))), ddof=0),
-    ),
-    ("equal-cost-gain", 1.8),
-    ("equal-cost-gain", np.float32(1.8)),
-    ("latin-hypercube", cube()),
-    ("latin-hypercube", cube(ranks, lambda u, v: 1 - v)),
-    ("latin-hypercube", cube_by_columns),
-]
+    ],
+    "equal-cost-gain": [1.8, np.float32(1.8)],
+    "latin-hypercube": [cube(), cube(ranks, lambda u, v: 1 - v), cube_by_columns, cube_by_swaps],
+}
 
 MISTAKES = {
     "antithetic-normal": [
@@ -133,6 +147,7 @@ MISTAKES = {
         (halves(combine=sum), "added the means"),
         (halves(combine=lambda means: means[1]), "one half"),
         (halves(lambda y, c: 1), "not the corrected mean"),
+        (alternate_draws, "The first half is"),
     ],
     "unequal-strata": [
         (strata(lambda p, means, n: np.average(means, weights=n)), "Pooling"),
@@ -178,21 +193,6 @@ MISTAKES = {
         (cube(place=lambda u, v: u), "both the order and the placing"),
         (cube_shuffled_by_its_placings, "both the order and the placing"),
         (cube(lambda u: np.c_[np.arange(len(u)), ranks(u)[:, 1:]]), "every column"),
+        (lambda d, size, rng: rng.permutation(size), "no `permutation`"),
     ],
 }
-
-
-@pytest.mark.parametrize(("name", "solution"), VALID)
-def test_valid_answers_pass(name, solution):
-    verdict = check(name, solution)
-    assert verdict.passed, verdict.message
-
-
-@pytest.mark.parametrize(
-    ("name", "solution", "diagnosis"),
-    [(name, *mistake) for name, mistakes in MISTAKES.items() for mistake in mistakes],
-)
-def test_mistakes_are_named(name, solution, diagnosis):
-    verdict = check(name, solution)
-    assert not verdict.passed
-    assert diagnosis in verdict.message
