@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -23,6 +24,8 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Output piped on Windows has a code page that may lack the letters of a folder's name.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    # A "python3" kernel that the user once registered must not hide this environment's.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     # jsonschema imports this if it can, for a format that no Jupyter schema uses. That one import
     # is half of JupyterLab's start, and None is how Python is told that a module is absent.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

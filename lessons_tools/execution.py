@@ -6,7 +6,7 @@ import re
 import tempfile
 
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from PIL import Image
 
@@ -22,6 +22,8 @@ def execute(notebook: NotebookNode) -> None:
         client = NotebookClient(
             notebook,
             timeout=300,
+            iopub_timeout=60,
+            raise_on_iopub_timeout=True,  # by default, late outputs are dropped with a warning
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
@@ -30,7 +32,7 @@ def execute(notebook: NotebookNode) -> None:
         )
         try:
             client.execute()
-        except (CellExecutionError, CellTimeoutError) as error:
+        except (CellExecutionError, DeadKernelError, TimeoutError) as error:
             raise CourseError(re.sub(r"\x1b\[[0-9;]*m", "", str(error))) from None
     notebook.metadata = metadata  # the kernel adds its Python version
     drop_widget_views(notebook)

@@ -1,6 +1,5 @@
 """Open the student's copy of the course in JupyterLab."""
 
-import os
 import signal
 from collections.abc import Callable
 from pathlib import Path
@@ -46,8 +45,6 @@ def serve(
     """Run JupyterLab on `folder`, opening the page at `address`."""
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.")
 
-    # A "python3" kernel that the user once registered must not hide this environment's.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     # On Windows, or with no terminal, Jupyter would leave its kernels running after Ctrl-C.
     signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
     from jupyterlab.labapp import LabApp  # Slow to import, and only this command needs it.

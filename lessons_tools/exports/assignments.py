@@ -1,5 +1,6 @@
 """`lessons export nbgrader`: the homework as source assignments, in a course folder a language."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -48,15 +49,23 @@ def _assignment(cells: list[NotebookNode]) -> list[NotebookNode]:
         elif is_code and has_answer(cell.source):
             kept.append(_role(cell, solution=True))
         elif is_code and re.search(r"^(check\(|assert )", cell.source, re.MULTILINE):
-            cell.source = re.sub(
-                r"^check\(.*", r"verdict = \g<0>\nassert verdict, verdict", cell.source, flags=re.M
-            )
+            cell.source = _asserting(cell.source)
             kept.append(_role(cell, grade=True))
             graded_by_code = True
         else:
             kept.append(_role(cell))
             graded_by_code = graded_by_code and not re.search("^#+ ", cell.source, re.MULTILINE)
     return kept
+
+
+def _asserting(code: str) -> str:
+    """`check` only reports, and nbgrader takes marks away only for an error."""
+    lines = code.split("\n")
+    for statement in reversed(ast.parse(code).body):
+        if ast.unparse(statement).startswith("check("):
+            lines.insert(statement.end_lineno or statement.lineno, "assert verdict, verdict")
+            lines[statement.lineno - 1] = f"verdict = {lines[statement.lineno - 1]}"
+    return "\n".join(lines)
 
 
 def _answer_box(solution: NotebookNode) -> NotebookNode:

@@ -1,6 +1,7 @@
-"""An explorer for a page with no Python: its main slider's frames, drawn beforehand.
+"""An explorer for a page with no Python: its frames, drawn beforehand.
 
-This runs inside the lesson's kernel, in place of `explore`.
+Each choice in its first menu is a scene. In a scene, each slider has a track of frames, along which
+the other sliders stay where they start. This runs in the lesson's kernel, in place of `explore`.
 """
 
 import base64
@@ -14,10 +15,12 @@ from IPython.display import display
 
 import lessons_lib
 from lessons_lib.display.explorer import Explorer, read_out_html
+from lessons_lib.display.languages import tr
 from lessons_lib.display.picture import Draw
 
 FLIPBOOK = "application/vnd.lessons.flipbook+json"
 MOST_FRAMES = 61  # enough to feel smooth; each is a file of about 50 kB
+BUDGET = 130  # frames, about, that all the tracks of one explorer share
 
 
 def first_cell(most_frames: int) -> str:
@@ -38,18 +41,51 @@ def install(most_frames: int) -> None:
 
 
 def _flipbook(explorer: Explorer, most_frames: int) -> dict[str, Any]:
-    controls = list(explorer.movable().values())
-    sliders = [c for c in controls if hasattr(c, "step") or isinstance(c, widgets.SelectionSlider)]
-    if not controls:
-        return {"start": 0, "frames": [_frame(explorer)]}
-    main = (sliders or controls)[0]
     explorer.stop_following()
-    values, start = _thinned(*_positions(main), most_frames)
-    frames = []
-    for value in values:
-        setattr(main, "index" if hasattr(main, "options") else "value", value)
-        frames.append(_frame(explorer))
-    return {"start": start, "frames": frames}
+    menus = [control for control in explorer.movable().values() if _is_menu(control)]
+    menu = menus[0] if menus and most_frames > 1 else widgets.Dropdown(options=[""])
+    choices, start = _positions(menu)
+    scenes = []
+    for choice in choices:
+        _move(menu, choice)
+        tracks = _tracks(explorer, most_frames, BUDGET // len(choices))
+        scenes.append({"name": _choice_name(menu), "tracks": tracks})
+    limit = tr("Here, moving one slider puts the others back. In the notebook, they move freely.")
+    return {"menu": menu.description, "scenes": scenes, "start": start, "limit": limit}
+
+
+def _tracks(explorer: Explorer, most_frames: int, budget: int) -> list[dict[str, Any]]:
+    sliders = [
+        control
+        for control in explorer.movable().values()
+        if not _is_menu(control) and control.layout.visibility != "hidden"
+    ]
+    tracks = []
+    for slider in sliders if most_frames > 1 else []:
+        most = max(2, min(most_frames, budget // len(sliders)))
+        values, start = _thinned(*_positions(slider), most)
+        frames = []
+        for value in values:
+            _move(slider, value)
+            frames.append(_frame(explorer))
+        _move(slider, values[start])
+        tracks.append({"name": slider.description, "start": start, "frames": frames})
+    return tracks or [{"name": "", "start": 0, "frames": [_frame(explorer)]}]
+
+
+def _is_menu(control: Any) -> bool:
+    has_choices = hasattr(control, "options") or isinstance(control.value, bool)
+    return has_choices and not isinstance(control, widgets.SelectionSlider)
+
+
+def _choice_name(menu: Any) -> str:
+    if hasattr(menu, "options"):
+        return str(menu.label)
+    return tr("yes") if menu.value else tr("no")
+
+
+def _move(control: Any, position: Any) -> None:
+    setattr(control, "index" if hasattr(control, "options") else "value", position)
 
 
 def _positions(control: Any) -> tuple[list[Any], int]:
@@ -67,9 +103,7 @@ def _positions(control: Any) -> tuple[list[Any], int]:
 
 
 def _thinned(values: list[Any], start: int, most: int) -> tuple[list[Any], int]:
-    """Evenly spaced values that include the starting one and, given room, both ends."""
-    if most == 1:
-        return [values[start]], 0
+    """Evenly spaced values that include the starting one and both ends."""
     stride = max(1, math.ceil((len(values) - 1) / (most - 1)))
     kept = sorted({0, len(values) - 1, *range(start % stride, len(values), stride)})
     return [values[index] for index in kept], kept.index(start)

@@ -1,6 +1,7 @@
 """An executed notebook's cells as HTML, for the slides, the site and the hand-outs."""
 
 import base64
+import copy
 import hashlib
 import html
 import re
@@ -8,7 +9,6 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -81,12 +81,11 @@ class Pages:
     def _output(self, output: NotebookNode, alt: str) -> str:
         data = output.get("data", {})
         if FLIPBOOK in data:
-            frames: list[dict[str, Any]] = [
-                {**frame, "picture": self._store(frame["picture"], "webp")}
-                for frame in data[FLIPBOOK]["frames"]
-            ]
-            template = TEMPLATES.get_template("flipbook.html")
-            return template.render(frames=frames, start=data[FLIPBOOK]["start"], alt=alt)
+            book = copy.deepcopy(data[FLIPBOOK])
+            for track in (track for scene in book["scenes"] for track in scene["tracks"]):
+                for frame in track["frames"]:
+                    frame["picture"] = self._store(frame["picture"], "webp")
+            return TEMPLATES.get_template("flipbook.html").render(book, alt=alt)
         if "image/png" in data:
             address = self._store(data["image/png"], "png")
             return f'<img class="picture" src="{address}" alt="{html.escape(alt)}">'

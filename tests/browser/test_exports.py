@@ -72,7 +72,7 @@ def page(tab):
 
 def move_slider(book):
     before = book.locator("img").get_attribute("src")
-    drag_to_left_end(book.locator("input"))
+    drag_to_left_end(book.locator("input").first)
     expect(book.locator("img")).not_to_have_attribute("src", before)
     assert book.locator("img").evaluate("async i => (await i.decode(), i.naturalWidth)") > 0
 
@@ -105,6 +105,21 @@ def test_an_exported_deck_advances_and_its_slider_moves(out, page, language):
     page.wait_for_function("document.activeElement === document.body")
     page.keyboard.press("PageDown")
     expect(book).to_have_count(0)
+
+
+def test_a_menu_and_a_second_slider_work_on_the_site(out, page):
+    page.goto((out / "site/en/04-inverse-transform.html").as_uri())
+    book = page.locator(".flipbook:has(select)")
+    move_slider(book)
+    book.locator("select").select_option("jumping")
+    expect(book.locator(".setting")).to_have_text("shape = jumping, u = 0.01")
+
+    page.goto((out / "site/en/00-start.html").as_uri())
+    book = page.locator(".flipbook")
+    move_slider(book)
+    drag_to_left_end(book.locator("input").last)
+    expect(book.locator(".setting")).to_have_text("mean = 170, sd = 3")
+    expect(book.locator(".limit")).to_be_visible()
 
 
 @pytest.mark.parametrize(

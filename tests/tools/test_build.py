@@ -207,6 +207,7 @@ def test_building_twice_changes_nothing_and_stores_a_picture_but_no_widget(cours
         (":alt: A line.", "", "needs `alt`"),
         ("6 * 7", "__import__('warnings').warn('careful')", "gives a warning"),
         ("6 * 7", "6 / 0", "ZeroDivisionError"),
+        ("6 * 7", "__import__('os').abort()", "Kernel died"),
     ],
 )
 def test_a_bad_run_is_not_stored(course, old, new, message):

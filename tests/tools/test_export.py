@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,36 +13,20 @@ import pytest
 from nbgrader.api import Gradebook
 from pypdf import PdfReader
 
+from lessons_lib.display.explorer import Explorer
 from lessons_tools.build import notebook_for
-from lessons_tools.course import CourseError
+from lessons_tools.course import ROOT, CourseError
 from lessons_tools.editions.answers import with_answers
 from lessons_tools.editions.master import find_any_masters
 from lessons_tools.editions.slides import as_slides, slide_type
 from lessons_tools.exports.delivery import deliver_folder
 from lessons_tools.exports.export import export
-from lessons_tools.exports.flipbook import _thinned
+from lessons_tools.exports.flipbook import _flipbook, _thinned
 from tests.course.running import LESSONS
 from tests.tools.steps import start_process, was_killed
 
-OWN_MASTER = """+++ {"tags": ["homework"]}
-
-### Problem 1: a private one
-
-```{code-cell}
-:tags: [homework]
-
-def double(x):
-    # BEGIN SOLUTION
-    return 2 * x
-    # END SOLUTION
-```
-
-```{code-cell}
-:tags: [homework]
-
-assert double(4) == 8
-```
-"""
+# The private master that the manual shows.
+OWN_MASTER = (ROOT / "docs/teaching.md").read_text(encoding="utf-8").split("````\n")[1]
 
 
 def files(folder, **contents):
@@ -98,6 +83,18 @@ def test_frames_include_the_start_and_both_ends():
     assert _thinned(list(range(3)), 1, 5) == ([0, 1, 2], 1)
 
 
+def test_a_flipbook_has_each_slider_for_each_choice():
+    def draw(ax, shape="b", x=1, y=5):
+        return f"{shape}{x}{y}"
+
+    book = _flipbook(Explorer(draw, {"shape": ["a", "b"], "x": (0, 2), "y": [5, 7]}), 61)
+    assert [scene["name"] for scene in book["scenes"]] == ["a", "b"]
+    tracks = book["scenes"][book["start"]]["tracks"]
+    drawn = [[re.sub("<.*?>", "", frame["readOut"]) for frame in t["frames"]] for t in tracks]
+    assert drawn == [["b05", "b15", "b25"], ["b15", "b17"]]
+    assert [(track["name"], track["start"]) for track in tracks] == [("x", 1), ("y", 0)]
+
+
 def test_a_deck_shows_no_notes_or_answers_and_keeps_the_code_that_it_needs():
     notebook = notebook_for(*find_any_masters(["05"]), "en", "reader")
     as_slides(notebook)
@@ -137,6 +134,16 @@ def test_a_teacher_can_set_private_problems(tmp_path):
     files(tmp_path, **{"week 1.md": OWN_MASTER})
     export("nbgrader", [str(tmp_path / "week 1.md")], [], tmp_path)
     assert roles(tmp_path / "en/source/week 1/week 1.ipynb") == [ANSWER, TEST]
+    _, answer, test = nbformat.read(tmp_path / "en/source/week 1/week 1.ipynb", 4).cells
+    exec(f"{answer.source}\n{test.source}", {})
+
+
+def test_a_check_on_several_lines_is_graded(tmp_path):
+    files(tmp_path, **{"a.md": "```{code-cell}\n:tags: [homework]\n\ncheck(\n    0,\n)\n```\n"})
+    export("nbgrader", [str(tmp_path / "a.md")], [], tmp_path)
+    (test,) = nbformat.read(tmp_path / "en/source/a/a.ipynb", 4).cells
+    with pytest.raises(AssertionError):
+        exec(test.source, {"check": bool})
 
 
 @pytest.mark.slow

@@ -28,5 +28,7 @@ Reveal.on("slidechanged", fitSlide);
 document.fonts.addEventListener("loadingdone", fitSlide);
 for (const event of ["load", "input"]) document.addEventListener(event, fitSlide, true);
 
-// After a drag, the keys must turn the page again rather than move the slider.
-document.addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()));
+// After a drag or a choice, the keys must turn the page again rather than move the control.
+const letGo = () => setTimeout(() => document.activeElement.blur());
+document.addEventListener("pointerup", event => event.target.closest("select") || letGo());
+document.addEventListener("change", event => event.target.matches("select") && letGo());
