@@ -1,0 +1,235 @@
+"""The course in fresh environments, with no network once installed. One class an environment."""
+
+import shutil
+import tomllib
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+from playwright.sync_api import expect
+
+from benchmarks.lab import Lab, browser_page, running_server
+from lessons_lib.display.languages import LANGUAGES
+from lessons_tools.build import notebook_for
+from lessons_tools.course import ROOT
+from lessons_tools.editions.master import find_masters, read_master
+from lessons_tools.save_hook import WIDGET_VIEW
+from tests.browser.gestures import drag_to_left_end
+from tests.installs import routes
+
+pytestmark = pytest.mark.installs
+expect.set_options(timeout=60_000)
+
+LESSON = "05-rejection"
+THREAD_SLIDER = """
+import threading, ipywidgets
+slider, label = ipywidgets.IntSlider(50), ipywidgets.Label()
+slider.observe(lambda _: setattr(label, "value", f"On {threading.current_thread().name}"), "value")
+ipywidgets.VBox([slider, label])
+"""
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The course as it now stands, uncommitted changes included."""
+    folder = tmp_path_factory.mktemp("repository")
+    routes.run("git", "init", "--bare", folder)
+    git = ["git", f"--git-dir={folder}", f"--work-tree={ROOT}"]
+    routes.run(*git, "add", "--all", cwd=ROOT)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@localhost"]
+    routes.run(*git, *author, "commit", "--no-gpg-sign", "--message", "The course", cwd=ROOT)
+    return folder
+
+
+@pytest.fixture(scope="class")
+def install(request, repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.cls.__name__)
+    install = request.cls.route(repository, folder, request.cls.python)
+    print(install.versions())  # shown with a failure, or by -rP
+    yield install
+    shutil.rmtree(folder)  # over half a gigabyte
+
+
+@pytest.fixture(autouse=True)
+def nothing_reaches_for_the_network(install):
+    install.log.write_text("")
+    yield
+    assert install.logged("watching")
+    assert install.logged("refused") == []
+
+
+def solved(lesson, language):
+    return notebook_for(read_master(*find_masters([lesson])), language, "teacher")
+
+
+@contextmanager
+def serving(install, command, route):
+    """A browser on the page that a command opens. It may ask nothing of another computer."""
+    with running_server(command, install.home, install.offline) as link, browser_page() as page:
+        asked = []
+        page.context.on("request", lambda request: asked.append(request.url))
+        page.on("websocket", lambda socket: asked.append(socket.url))
+        page.goto(link)
+        server = urlsplit(link).netloc
+        yield Lab(page, f"http://{server}", install.home / "my-lessons", route)
+    assert {urlsplit(url).netloc for url in asked} - {""} == {server}  # data: and blob: have none
+    assert any("ipykernel_launcher" in line for line in install.logged("watching"))
+
+
+def work_through_a_lesson(lab, language):
+    """Answer an exercise in the student's copy, run it all, move sliders, and save."""
+    name = f"{language}/{LESSON}.ipynb"
+    notebook = nbformat.read(lab.folder / name, 4)
+    gap, answer = (
+        next(cell for cell in edition.cells if cell.source.startswith("def box_sample"))
+        for edition in (notebook, solved(LESSON, language))
+    )
+    gap.source = answer.source
+    notebook.cells.append(new_code_cell(THREAD_SLIDER))
+    nbformat.write(notebook, lab.folder / name)
+
+    def cell_with(text):
+        cell = lab.page.locator(".jp-NotebookPanel:visible .jp-CodeCell", has_text=text).first
+        cell.scroll_into_view_if_needed()
+        return cell
+
+    lab.open(name)
+    lab.run_all()
+    expect(cell_with('check("rejection"')).to_contain_text("✓")
+    expect(cell_with('check("best-bound"')).to_contain_text("○")
+
+    explorer = cell_with("figures.under_box")
+    picture = explorer.locator("img.widget-image")
+    before = picture.screenshot()
+    read_out = explorer.locator(".widget-html-content").last
+    words = read_out.inner_text()
+    drag_to_left_end(explorer.locator(".noUi-handle").first)
+    expect(read_out).not_to_have_text(words, use_inner_text=True)
+    expect(picture).to_be_visible()
+    assert picture.screenshot() != before
+
+    # On another thread, a callback would break any figure that a cell is drawing.
+    probe = cell_with("import threading")
+    drag_to_left_end(probe.locator(".noUi-handle"))
+    expect(probe.locator(".widget-label").last).to_have_text("On MainThread")
+
+    lab.command("docmanager:save")
+    cells = nbformat.read(lab.folder / name, 4).cells
+    saved = next(cell for cell in cells if "figures.under_box" in cell.source).outputs[0].data
+    assert WIDGET_VIEW in cells[-1].outputs[0].data  # so this is the file as just saved
+    assert "image/png" in saved and WIDGET_VIEW not in saved
+
+
+class Installed:
+    def test_it_is_the_python_and_the_course_that_were_asked_for(self, install):
+        code = "import sys, lessons_lib; print(sys.version.split()[0], lessons_lib.__file__)"
+        version, path = install.run("python", "-c", code).stdout.split(maxsplit=1)
+        assert version.startswith(f"{self.python}.")
+        assert path.startswith(str(install.prefix.parent))
+
+    def test_the_network_guard_is_on(self, install):
+        # The event that a look-up would raise, with no look-up behind it.
+        code = "import sys; sys.audit('socket.getaddrinfo', 'elsewhere.invalid', 80, 0, 0, 0)"
+        with pytest.raises(AssertionError, match="OSError: no network"):
+            install.run("python", "-c", code)
+        assert install.logged("refused") == ["refused socket.getaddrinfo elsewhere.invalid"]
+        install.log.write_text("\n".join(install.logged("watching")))
+
+
+class Opens(Installed):
+    def test_a_lesson_in_jupyterlab(self, install):
+        command = [*install.lessons, "--LabApp.expose_app_in_browser=True"]
+        with serving(install, command, "lab/tree") as lab:
+            expect(lab.page.locator(".jp-Notebook h1")).to_contain_text("Random sampling")
+            for service in ["news", "update", "extensions?refresh=1", "extensions?query=widgets"]:
+                assert lab.page.request.get(f"{lab.address}/lab/api/{service}").ok, service
+            work_through_a_lesson(lab, "en")
+
+    def test_a_persian_lesson_in_notebook_7(self, install):
+        install.run(*install.lessons, "copy", "my-lessons")
+        command = ["jupyter", "notebook", "my-lessons", "--expose-app-in-browser"]
+        with serving(install, command, "notebooks") as lab:
+            expect(lab.page.locator(".jp-DirListing-content")).to_contain_text("zh-Hant")
+            work_through_a_lesson(lab, "fa")
+            assert lab.page.evaluate("jupyterapp.name") == "Jupyter Notebook"
+
+
+class RunsLessons(Installed):
+    def test_every_solved_lesson_runs_without_a_warning(self, install):
+        editions = [(master.stem, "en") for master in find_masters([])]
+        editions += [(LESSON, language) for language in LANGUAGES if language != "en"]
+        course = nbformat.v4.new_notebook()  # one kernel for all, since starting one is slow
+        for lesson, language in editions:
+            sources = [c.source for c in solved(lesson, language).cells if c.cell_type == "code"]
+            # A kernel would hide most deprecations, and show a repeated warning only once.
+            for source in [
+                "%reset -f",
+                "import warnings; warnings.simplefilter('always')",
+                *sources,
+            ]:
+                course.cells.append(new_code_cell(source, metadata={"in": f"{language}/{lesson}"}))
+        path = install.home / "course.ipynb"
+        nbformat.write(course, path)
+        install.run("jupyter", "execute", "--inplace", "--allow-errors", path)
+
+        cells = nbformat.read(path, 4).cells
+        faults = [
+            f"{cell.metadata['in']}: {output.get('text') or output.evalue}"
+            for cell in cells
+            for output in cell.outputs
+            if output.output_type == "error" or output.get("name") == "stderr"
+        ]
+        assert not faults, "\n".join(faults)
+        checks = [cell for cell in cells if cell.source.startswith("check(")]
+        assert len(checks) > len(editions)
+        assert [cell.source for cell in checks if "✓" not in str(cell.outputs)] == []
+
+
+class Authors(Installed):
+    def test_a_lesson_builds_and_exports(self, install):
+        (notebook,) = install.prefix.glob(f"**/lessons_course/notebooks/fa/{LESSON}.ipynb")
+        shipped = notebook.rename(install.home / "shipped.ipynb")
+        assert install.run("lessons", "build", LESSON, "--lang", "fa").stderr == ""
+        built, stored = (
+            [cell.source for cell in nbformat.read(path, 4).cells] for path in (notebook, shipped)
+        )
+        assert built == stored
+
+        export = ["lessons", "export", "site", "00", "--lang", "fa", "--out", "site"]
+        assert install.run(*export).stderr == ""
+        pages = [page.read_text(encoding="utf-8") for page in install.home.glob("site/**/*.html")]
+        assert any("share_above" in page and 'dir="rtl"' in page for page in pages)
+
+
+class TestWheelLowest311(Opens, RunsLessons, Authors):
+    route, python = routes.from_wheel_lowest, "3.11"
+
+    def test_every_lower_bound_is_the_version_under_test(self, install):
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+        wanted = sum(project["optional-dependencies"].values(), project["dependencies"])
+        bounds = dict(requirement.split(">=") for requirement in wanted)
+        code = f"from importlib.metadata import version; print(*map(version, {list(bounds)}))"
+        found = dict(zip(bounds, install.run("python", "-c", code).stdout.split(), strict=True))
+        assert {n: v for n, v in found.items() if v not in (bounds[n], f"{bounds[n]}.0")} == {}
+
+
+class TestWheelLowest313(RunsLessons, Authors):
+    route, python = routes.from_wheel_lowest, "3.13"
+
+
+class TestGitNewest311(RunsLessons, Authors):
+    route, python = routes.from_git_newest, "3.11"
+
+
+class TestGitNewest313(Opens, RunsLessons, Authors):
+    route, python = routes.from_git_newest, "3.13"
+
+
+class TestEnvironmentYml(Opens, RunsLessons):
+    route, python = routes.from_environment_yml, "3.13"
+
+
+class TestStartPy(Opens):
+    route, python = routes.from_start_py, "3.11"
