@@ -10,7 +10,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: |  # the last is the default
+            3.13
+            3.11
           cache: pip
           cache-dependency-path: requirements*.txt
       - run: .ci/run
