@@ -43,7 +43,7 @@ class Tally:
 def tally(case: Case, runs: int = RUNS) -> Tally:
     rng = np.random.default_rng(list(case.name.encode()))  # so that nobody chooses a seed
     results = (case.run(rng) for _ in range(runs))
-    intervals = [result.interval for result in results if getattr(result, "reliable", True)]
+    intervals = [result.interval for result in results if result.reliable]
     covered = sum(low <= case.truth <= high for low, high in intervals)
     return Tally(runs - len(intervals), covered, len(intervals) - covered)
 
@@ -123,8 +123,9 @@ BOUNDED = [
     chain("Z > 1", tail(1), above(1), 0.9, 4),
     Case("Chain: two states, switching with chance 0.1", 0.5, switching),
 ]
-# Bounded too, but 10,000 draws hold so little information that we expect them to fall short.
+# Bounded too, but 10,000 draws hold very little information about these.
 HARD = [
+    mean("an event of chance 0.003", 0.003, above(0.997)),
     mean("an event of chance 0.001", 0.001, above(0.999)),
     mean("an event of chance 0.0003", 0.0003, above(0.9997)),
     chain("Φ(Z)", 0.5, special.ndtr, 0.98, 1),
@@ -152,7 +153,11 @@ def print_table(title: str, heads: list[str], rows: Iterable[list[str]]) -> None
 
 def coverage_row(case: Case) -> list[str]:
     found = tally(case)
-    return [case.name, f"{found.coverage:.1%}", f"{found.flagged / RUNS:.1%}"]
+    return [
+        case.name,
+        f"{found.coverage:.1%}" if found.flagged < RUNS else "",
+        f"{found.flagged / RUNS:.1%}",
+    ]
 
 
 def tail_row(family: Callable[[float, int], Case], shape: float) -> list[str]:

@@ -19,29 +19,24 @@ MIN_EFFECTIVE_SIZE = 100  # below this, the error is itself too uncertain
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ChainEstimate(Estimate):
-    """A mean of dependent draws. If `reliable` is false, do not believe the standard error."""
+    """A mean of dependent draws, with the two figures that decide whether it is reliable."""
 
     effective_size: float
     r_hat: float
-
-    @property
-    def reliable(self) -> bool:
-        return self.r_hat <= MAX_R_HAT and self.effective_size >= MIN_EFFECTIVE_SIZE
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval that as many independent draws would give, or NaN if unreliable."""
         if not self.reliable:
             return math.nan, math.nan
-        return Estimate(self.value, self.standard_error, round(self.effective_size)).interval
+        return Estimate(self.value, self.standard_error, round(self.effective_size), True).interval
 
     def rows(self) -> list[Row]:
-        estimate, interval, draws = super().rows()
-        if not self.reliable:
-            estimate = Row("Estimate", f"{self.value:.5g}")
-            interval = Row("Unreliable: the chains disagree, or are too short")
         size = Row("Effective size", f"{self.effective_size:,.0f}")
-        return [estimate, interval, draws, size, Row("R-hat", f"{self.r_hat:.3f}")]
+        return [*super().rows(), size, Row("R-hat", f"{self.r_hat:.3f}")]
+
+    def _warning(self) -> Row:
+        return Row("Unreliable: the chains disagree, or are too short")
 
 
 def chain_estimate(chains: ArrayLike) -> ChainEstimate:
@@ -54,7 +49,8 @@ def chain_estimate(chains: ArrayLike) -> ChainEstimate:
     plain, halves = mean_estimate(draws.ravel()), _Halves(draws)
     effective = _effective_size(halves)
     error = plain.standard_error * math.sqrt(plain.size / effective)
-    return ChainEstimate(plain.value, error, plain.size, effective, halves.r_hat)
+    reliable = plain.reliable and halves.r_hat <= MAX_R_HAT and effective >= MIN_EFFECTIVE_SIZE
+    return ChainEstimate(plain.value, error, plain.size, reliable, effective, halves.r_hat)
 
 
 def split_r_hat(chains: ArrayLike) -> float:

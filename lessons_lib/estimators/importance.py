@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lessons_lib.estimators.mean import Estimate, mean_estimate
+from lessons_lib.estimators.mean import MIN_TERMS, Estimate, mean_estimate
 from lessons_lib.estimators.sums import blocks, sum_of_squares
-from lessons_lib.estimators.tails import MIN_TERMS, has_steady_variance
+from lessons_lib.estimators.tails import has_steady_variance
 from lessons_lib.estimators.weights import normalised_weights
 from lessons_lib.inputs import (
     Distribution,
@@ -30,19 +30,14 @@ ROUNDING = 1e-12  # weights made from logs carry about this much relative error 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ImportanceEstimate(Estimate):
-    """If `reliable` is false, believe neither the standard error nor the interval."""
+    """An estimate, with the draws and their weights."""
 
     draws: Floats
     weights: Floats
     effective_size: float
-    reliable: bool
 
     def rows(self) -> list[Row]:
-        estimate, interval, draws = super().rows()
-        if not self.reliable:
-            estimate = Row("Estimate", f"{self.value:.5g}")
-            interval = Row("Unreliable: too few draws carry the estimate to judge its error")
-        return [estimate, interval, draws, Row("Effective size", f"{self.effective_size:,.0f}")]
+        return [*super().rows(), Row("Effective size", f"{self.effective_size:,.0f}")]
 
 
 def importance_estimate(
@@ -90,7 +85,7 @@ def importance_estimate(
     else:
         reliable = has_steady_variance(terms)
     effective = float(1 / sum_of_squares(weights))
-    return ImportanceEstimate(value, error, count, draws, weights, effective, reliable)
+    return ImportanceEstimate(value, error, count, reliable, draws, weights, effective)
 
 
 def _draw(proposal: Distribution, count: int, rng: Source) -> Floats:

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from lessons_lib.estimators.mean import MIN_TERMS
 from lessons_lib.estimators.sums import Moments, blocks, sum_of_squares
 from lessons_lib.estimators.weights import normalised_weights
 from lessons_lib.inputs import Floats
 
-MIN_TERMS = 30
 MIN_SHARING = 5
 MAX_SHAPE = 0.5  # a Pareto tail has a finite variance only below this
 

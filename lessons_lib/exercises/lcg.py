@@ -81,8 +81,6 @@ def ask_integers(
         if as_array(answer, shape).ndim > 1:
             as_array(answer, np.size(answer))
         exact = np.asarray(answer, dtype=object)
-        if any(isinstance(value, str) for value in exact.flat):
-            raise Wrong(tr("I expected real numbers, and got text."))
     except Wrong as fault:
         raise Wrong(f"{_inputs(case)} {fault.message}") from None
     # NumPy would round a large integer before comparing it with one of its own floats.

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.verdict import Wrong
-from lessons_lib.inputs import STEP
+from lessons_lib.inputs import STEP, UniformSource
 
 MOST_UNIFORMS = 20_000_000  # far more than any answer needs, and still fits in memory
 
 
-class Uniforms:
+class Uniforms(UniformSource):
     """Offers only `random` and `uniform`, never yields 0, and counts what it has handed out.
 
     It hands out the values in `first` before any random ones, so a checker can try fixed inputs.

@@ -208,3 +208,18 @@ def test_intervals_cover_93_to_97_percent_with_bounded_summands(case):
     found = calibration.tally(case)
     assert 0.93 <= found.coverage <= 0.97
     assert found.flagged < calibration.RUNS / 2
+
+
+@pytest.mark.parametrize("estimate", [mean_estimate, chain_estimate])
+@pytest.mark.parametrize("usual", [0, 1])
+@pytest.mark.parametrize(("events", "reliable"), [(0, False), (3, False), (29, False), (30, True)])
+def test_a_rare_event_gets_no_interval(estimate, usual, events, reliable):
+    values = np.full(9000, usual)
+    values[: 300 * events : 300] = 1 - usual
+    result = estimate(values)
+    assert result.reliable is reliable
+    assert ("interval" in repr(result)) is reliable
+
+
+def test_a_few_replicates_are_not_a_rare_event():
+    assert mean_estimate([0.1, 0.1, 0.3, 0.1]).reliable

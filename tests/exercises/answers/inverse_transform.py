@@ -5,6 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 from scipy import optimize
 
+from lessons_lib import inverse_sample
+
 
 def from_uniforms(formula):
     """A sampler that puts its parameters and one uniform a draw into the formula."""
@@ -127,6 +129,7 @@ VALID = {
         from_uniforms(lambda r, u: -np.log(u) / r),
         lambda r, size, rng: [math.log(1 / rng.uniform(0, 1)) / r for _ in range(size)],
         from_uniforms(lambda r, u: -np.log(u + 1e-12) / r),
+        lambda r, size, rng: inverse_sample(lambda u: -np.log1p(-u) / r, size, rng=rng),
     ],
     "triangle-quantile": [
         triangle(),
