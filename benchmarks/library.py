@@ -52,11 +52,19 @@ def _forecast(timings: dict[int, Timing], size: int) -> float:
     return last.theirs + (last.theirs - before.theirs) * (size - many) / (many - few)
 
 
-def worst_growth(timings: dict[int, Timing]) -> float:
+def worst_growth(times: dict[int, float]) -> float:
     """The most that ten times the draws costs. A hundredfold step counts as two equal ones."""
     return max(
-        math.pow(timings[many].ours / timings[few].ours, 1 / math.log10(many / few))
-        for few, many in itertools.pairwise(timings)
+        math.pow(times[many] / times[few], 1 / math.log10(many / few))
+        for few, many in itertools.pairwise(times)
+    )
+
+
+def growths(timings: dict[int, Timing]) -> tuple[float, float]:
+    """Our worst growth, and the rival's."""
+    return (
+        worst_growth({size: timing.ours for size, timing in timings.items()}),
+        worst_growth({size: timing.theirs for size, timing in timings.items()}),
     )
 
 
@@ -64,8 +72,12 @@ def misses(task: Task, timings: dict[int, Timing], peak: int, drawn: int) -> Ite
     ours, theirs, _ = timings[MILLION]
     if theirs / ours < task.goal:
         yield f"{theirs / ours:.2f}x beside {task.rival_name}, where the target is {task.goal:.2g}x"
-    if (growth := worst_growth(timings)) > task.growth:
-        yield f"ten times the draws costs {growth:.1f}x, where the limit is {task.growth:g}x"
+    growth, rival_growth = growths(timings)
+    if growth > task.growth:
+        yield (
+            f"ten times the draws costs {growth:.1f}x (the rival: {rival_growth:.1f}x), "
+            f"where the limit is {task.growth:g}x"
+        )
     if task.sampler and peak > 3 * drawn + 32 * MB:
         yield f"a peak of {peak / MB:.0f} MB for a result of {drawn / MB:.0f} MB"
 
@@ -88,7 +100,7 @@ def print_tasks(tasks: Sequence[Task]) -> None:
             *(task.name, task.rival_name),
             *(str(timings.get(size, "–")) for size in SIZES),
             f"{1000 * timings[MILLION].ours:,.1f}",
-            f"{worst_growth(timings):.0f}x",
+            f"{growths(timings)[0]:.0f}x",
             f"{peak / MB:.0f} ({peak / drawn:.1f}x){where}",
         ]
         print("|", " | ".join(cells), "|", flush=True)

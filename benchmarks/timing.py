@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-SECONDS_A_RACE = 0.25
+SECONDS_A_SIDE = 0.12
 PAR = 1 / 1.5  # nothing should be more than 1.5x slower than its equivalent
 
 
@@ -45,12 +45,16 @@ def seconds(run: Callable[[Any], object], argument: Any) -> float:
 
 def best_times(*sides: tuple[Callable[[Any], object], Any]) -> list[float]:
     """The best time of each function on its argument. They take turns, to share any busy spell."""
-    best, rounds, start = [math.inf] * len(sides), 0, time.thread_time()
-    # Three rounds at least, unless they are slow.
-    while time.thread_time() - start < SECONDS_A_RACE * (4 if rounds < 3 else 1):
-        best = [min(so_far, seconds(*side)) for so_far, side in zip(best, sides, strict=True)]
-        rounds += 1
-    return best
+    times: list[list[float]] = [[] for _ in sides]
+    while waiting := [index for index, so_far in enumerate(times) if _needs_more(so_far)]:
+        for index in waiting:
+            times[index].append(seconds(*sides[index]))
+    return [min(so_far) for so_far in times]
+
+
+def _needs_more(times: list[float]) -> bool:
+    """Up to 30 turns as time allows, and more time for the first four."""
+    return len(times) < 30 and sum(times) < SECONDS_A_SIDE * (5 if len(times) < 4 else 1)
 
 
 def peak_memory(task: Task, size: int) -> tuple[int, int]:

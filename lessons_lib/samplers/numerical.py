@@ -129,8 +129,9 @@ def _grid(low: float, high: float, marks: Floats, spacing: float, reach: float) 
     decades = np.geomspace(TINY, HORIZON, 401)
     steps = 8.0 ** np.arange(-17, 0)
     ladders = np.outer([low, high, *marks], 1 + np.concatenate([-steps, [0], steps]))
-    x = np.concatenate([fine, -decades, [0], decades, ladders.ravel()])
-    return np.unique(x[(x >= low) & (x <= high)])
+    others = np.concatenate([-decades, [0], decades, ladders.ravel()])
+    x = np.sort(np.append(fine, others), kind="stable")  # this kind is quick on sorted stretches
+    return x[(x >= low) & (x <= high) & (np.diff(x, prepend=-np.inf) > 0)]
 
 
 def _mass_outside(cdf: Function, low: float, high: float, near: float, far: float) -> float:
@@ -177,7 +178,7 @@ class _Probe:
         self.swept = False
 
     def __call__(self, x: Floats, *, fallback: float) -> Floats:
-        blocks = np.array_split(x.ravel(), 1 + x.size // BLOCK)
+        blocks = (x.ravel()[start : start + BLOCK] for start in range(0, x.size or 1, BLOCK))
         y = np.concatenate([call_at(self._guarded, b, self.name) for b in blocks]).reshape(x.shape)
         failed = ~np.isfinite(y)
         if not self.swept and failed.any():  # the first call sweeps the range, column by column

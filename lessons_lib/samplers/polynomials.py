@@ -115,6 +115,8 @@ def _rising_polynomials(t: Floats, s: Floats) -> Floats:
 
 def check_rising(x: Floats, u: Floats) -> None:
     """Refuses a CDF that falls by more than rounding can explain."""
+    if (u[:-1] <= u[1:]).all():
+        return
     fall = np.maximum.accumulate(u) - u
     if fall.max() > AIM:
         raise ValueError(f"cdf must never fall, but it does before x = {x.flat[fall.argmax()]:.6g}")

@@ -51,12 +51,12 @@ def metropolis(
     size, source, is_vector = whole_number(size, "size", 0, MAX_STEPS), as_rng(rng), x.ndim > 0
     chain = box_muller((size, *x.shape), rng=source)
     chain *= step  # each row holds a jump, until the state after that jump takes its place
-    log_uniforms, accepted = np.log(open_uniforms(size, source)), 0
+    uniforms, accepted = open_uniforms(size, source), 0
     with np.errstate(all="ignore"):  # log(0) is a fair way to say "impossible"
         height = _checked(log_target(x.copy()), x)  # a copy, in case the function changes it
         if height == -math.inf:
             raise ValueError(f"start must be possible, but log_target is -inf at {x}")
-        for i, log_u in enumerate(log_uniforms):
+        for i, log_u in enumerate(np.log(uniforms, out=uniforms)):
             proposal = x + chain[i]
             new_height = log_target(proposal.copy() if is_vector else proposal)
             if not (isinstance(new_height, float) and new_height < math.inf):

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lessons_lib.inputs import MAX_SIZE, Floats, whole_number
+from lessons_lib.inputs import BLOCK, MAX_SIZE, Floats, whole_number
 from lessons_lib.result import Result, Row
 from lessons_lib.uniform.randomness import ALARM, ChiSquare, as_uniforms, cell_of, pearson
 
@@ -66,8 +66,11 @@ def birthday_spacings(u: ArrayLike, dimension: int) -> BirthdaySpacings:
     whole_number(count, "the number of tuples in u", 1000, most)
     bins = round((count**3 / (4 * REPEATS)) ** (1 / dimension))
     days = bins**dimension
-    birthdays = np.sort(cell_of(points, bins))
-    spacings = np.sort(np.diff(birthdays, append=birthdays[0] + days))  # the year is a circle
+    blocks = np.array_split(points, 1 + count // BLOCK)
+    birthdays = np.concatenate([cell_of(block, bins) for block in blocks])
+    birthdays.sort()
+    spacings = np.ediff1d(birthdays, to_end=birthdays[0] + days - birthdays[-1])  # round the year
+    spacings.sort()
     repeats = int(np.count_nonzero(spacings[1:] == spacings[:-1]))
     return BirthdaySpacings(days, repeats, count**3 / (4 * days))
 
