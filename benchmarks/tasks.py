@@ -168,7 +168,7 @@ def truncations(rng: Generator) -> Iterator[Task]:
         cut = dist, -rng.uniform(0.5, 1), rng.uniform(1, 2)
         ours = drawing(rng, lib.truncated, *cut)
         yield Task(f"`truncated`, {kind}'s middle", ours, "its `ppf`", by_ppf(*cut))
-    # The gamma's `ppf` is slow. SciPy's table is not exact as that is, but it is far quicker.
+    # The gamma's `ppf` is so slow that SciPy's table is the one to beat.
     shape = rng.uniform(3, 6)
     table = partial(rivals.polynomial_inversion, lambda x: x ** (shape - 1) * np.exp(-x), 2, 8, 4)
     yield Task(

@@ -82,11 +82,15 @@ def rejection_sample(
 
 
 def _density_of(proposal: Any) -> Function:
-    """SciPy's `pdf` costs more than the draws do, and a box has only one height."""
-    if not isinstance(getattr(proposal, "dist", None), type(scipy.stats.uniform)):
-        return proposal.pdf  # type: ignore[no-any-return]
-    low, high = proposal.support()
-    return lambda x: np.full(x.size, 1 / (high - low))
+    """SciPy's `pdf` costs more than the draws do, so the two usual proposals are written out."""
+    family = type(getattr(proposal, "dist", None))
+    if family is type(scipy.stats.uniform):
+        low, high = proposal.support()
+        return lambda x: np.full(x.size, 1 / (high - low))
+    if family is type(scipy.stats.norm):
+        mean, sd = proposal.mean(), proposal.std()
+        return lambda x: np.exp(-0.5 * ((x - mean) / sd) ** 2) / (sd * math.sqrt(2 * math.pi))
+    return proposal.pdf  # type: ignore[no-any-return]
 
 
 def _points_and_uniforms(proposal: Distribution, count: int, rng: Source) -> tuple[Floats, Floats]:

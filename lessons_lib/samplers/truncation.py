@@ -4,18 +4,20 @@ In a far tail the CDF rounds to 0 or 1, but the log density stays exact. So ther
 density up to a height near 1, and invert that numerically, which is also faster.
 """
 
+import functools
 import math
 from typing import Any
 
 import numpy as np
 
-from lessons_lib.inputs import Floats, Function, as_limits, check_proposal
+from lessons_lib.inputs import Floats, Function, Rng, Size, as_limits, as_shape, check_proposal
 from lessons_lib.result import Row
 from lessons_lib.samplers.numerical import FAR, from_pdf
 from lessons_lib.samplers.quantile_sampler import QuantileSampler
 
 TAIL = 0.05  # an interval with less mass than this counts as a tail
 TOP = 0.99  # a probability above this has lost digits, so we count down from 1 instead
+MANY = 200_000  # from this many draws on, a table pays for itself
 
 
 class Truncated(QuantileSampler):
@@ -37,6 +39,37 @@ class Truncated(QuantileSampler):
         ]
 
 
+class ByCdf(Truncated):
+    """Inverts with the distribution's own `ppf`. That can be slow, so many draws use a table."""
+
+    def __init__(self, dist: Any, low: float, high: float) -> None:
+        self._dist, self._below, self._above = dist, dist.cdf(low), dist.sf(high)
+        self._mass = _mass(dist, low, high)
+        super().__init__(self._by_ppf, float(np.log(self._mass)), low, high)
+
+    def _by_ppf(self, u: Floats) -> Floats:
+        p = self._below + u * self._mass
+        x: Floats = self._dist.ppf(np.minimum(p, TOP))
+        top = np.flatnonzero(p > TOP)
+        x[top] = self._dist.isf(self._above + (1 - u[top]) * self._mass)
+        return x
+
+    def sample(self, size: Size, *, rng: Rng = None) -> Floats:
+        if math.prod(as_shape(size)) >= MANY and self._table:
+            return self._table.sample(size, rng=rng)
+        return super().sample(size, rng=rng)
+
+    @functools.cached_property
+    def _table(self) -> Truncated | None:
+        """None if the density cannot be inverted, or if the search missed some of its mass."""
+        try:
+            with np.errstate(all="ignore"):
+                table = _by_density(self._dist, self.low, self.high)
+        except ValueError:
+            return None
+        return table if abs(table.log_mass - self.log_mass) < 1e-10 else None
+
+
 def truncated(dist: Any, low: float, high: float) -> Truncated:
     """A frozen, continuous SciPy distribution, given that it lies from low to high.
 
@@ -48,7 +81,7 @@ def truncated(dist: Any, low: float, high: float) -> Truncated:
     """
     low, high = _within_support(dist, low, high)
     with np.errstate(all="ignore"):
-        plain = _by_cdf(dist, low, high)
+        plain = ByCdf(dist, low, high)
         if plain.log_mass > math.log(TAIL):
             return plain
         try:
@@ -78,19 +111,6 @@ def _mass(dist: Any, low: float, high: Floats | float) -> Any:
     return dist.cdf(high) - dist.cdf(low) if dist.cdf(low) < 0.5 else dist.sf(low) - dist.sf(high)
 
 
-def _by_cdf(dist: Any, low: float, high: float) -> Truncated:
-    below, mass, above = dist.cdf(low), _mass(dist, low, high), dist.sf(high)
-
-    def inverse(u: Floats) -> Floats:
-        p = below + u * mass
-        x: Floats = dist.ppf(np.minimum(p, TOP))
-        top = np.flatnonzero(p > TOP)
-        x[top] = dist.isf(above + (1 - u[top]) * mass)
-        return x
-
-    return Truncated(inverse, float(np.log(mass)), low, high)
-
-
 def _round_trips(dist: Any, sampler: Truncated) -> bool:
     """Whether the CDF undoes the quantile, to 1e-9 or to the next few doubles."""
     u = np.arange(1, 31) / 31
@@ -102,7 +122,8 @@ def _round_trips(dist: Any, sampler: Truncated) -> bool:
 
 def _by_density(dist: Any, low: float, high: float) -> Truncated:
     """Works in y = (x - anchor) / scale, where the mass lies at a distance near 1 from 0."""
-    anchor = max((end for end in (low, high) if math.isfinite(end)), key=dist.logpdf)
+    ends = [end for end in (low, high) if math.isfinite(end)] or [dist.median()]
+    anchor = max(ends, key=dist.logpdf)
     scale, log_height = _bulk(dist, anchor, low, high)
 
     def density(y: Floats) -> Any:

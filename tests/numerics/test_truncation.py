@@ -92,3 +92,44 @@ def test_a_log_density_that_has_lost_its_digits_is_refused():
 
     with pytest.raises(ValueError, match="accurately"):
         truncated(Rounded(a=0)(), 738, 740)
+
+
+class HiddenSpike(stats.rv_continuous):
+    """Half of its mass is far too narrow for a search to find."""
+
+    parts = stats.norm(), stats.norm(1.2345, 1e-9)
+
+    def _pdf(self, x):
+        return sum(part.pdf(x) for part in self.parts) / 2
+
+    def _cdf(self, x):
+        return sum(part.cdf(x) for part in self.parts) / 2
+
+    def _ppf(self, u):
+        spike = self.parts[0].cdf(1.2345)
+        return np.where(2 * u < spike + 1, 1.2345, self.parts[0].ppf(2 * u - 1)).clip(
+            max=np.where(2 * u < spike, self.parts[0].ppf(2 * u), np.inf)
+        )
+
+
+@pytest.mark.parametrize(
+    ("dist", "low", "high"),
+    [
+        (stats.gamma(4.5), 2, 8),
+        (stats.gamma(0.3), 0, 1),
+        (stats.t(3), -np.inf, np.inf),
+        (stats.norm(1e6, 1), 0, np.inf),
+        (stats.beta(0.5, 0.5), 0, 1),
+        (stats.lognorm(2), 0.1, np.inf),
+    ],
+)
+def test_many_draws_are_the_quantiles_of_their_uniforms(dist, low, high):
+    draws = truncated(dist, low, high).sample(200_000, rng=0)[:5000]
+    u = np.random.default_rng(0).random(5000)
+    reached = (dist.cdf(draws) - dist.cdf(low)) / (dist.cdf(high) - dist.cdf(low))
+    assert abs(reached - u).max() < 1e-9
+
+
+def test_many_draws_keep_a_spike_that_a_table_would_miss():
+    draws = truncated(HiddenSpike()(), -9, 9).sample(200_000, rng=0)
+    assert np.mean(abs(draws - 1.2345) < 1e-6) == pytest.approx(0.5, abs=0.01)
