@@ -24,11 +24,9 @@ def mark_told(folder: Path, newer: list[Delivery]) -> None:
 
 def write_page(folder: Path, newer: list[Delivery], language: str) -> Path:
     """Write the page as a notebook, which Jupyter shows with working links. Return its path."""
-    cells = [
-        {"cell_type": "markdown", "id": code, "metadata": {}, "source": _text(folder, newer, code)}
-        for code in dict.fromkeys([language, "en"])
-    ]
-    notebook = {"cells": cells, "metadata": {**BLANK_METADATA}, "nbformat": 4, "nbformat_minor": 5}
+    texts = [_text(folder, newer, code) for code in dict.fromkeys([language, "en"])]
+    cell = {"cell_type": "markdown", "id": "news", "metadata": {}, "source": "\n\n".join(texts)}
+    notebook = {"cells": [cell], "metadata": {**BLANK_METADATA}, "nbformat": 4, "nbformat_minor": 5}
     stamp(notebook)
     with working_in(folder):
         return deliver(json.dumps(notebook), folder / PAGE).place

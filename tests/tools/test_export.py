@@ -164,7 +164,10 @@ def test_real_nbgrader_marks_a_right_a_wrong_and_an_empty_submission(tmp_path):
 
     def nbgrader(*arguments):
         command = [sys.executable, "-m", "nbgrader", *arguments]
-        subprocess.run(command, cwd=course, check=True, env=os.environ | {"HOME": str(tmp_path)})
+        # nbgrader looks for alembic on PATH, so its environment must be active.
+        path = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+        environment = os.environ | {"HOME": str(tmp_path), "PATH": path}
+        subprocess.run(command, cwd=course, check=True, env=environment)
 
     nbgrader("generate_assignment", name)
     released = course / f"release/{name}/{name}.ipynb"

@@ -53,7 +53,7 @@ def test_each_newer_version_is_announced_until_a_browser_has_seen_it(start, tmp_
 
     page = nbformat.read(tmp_path / "mine/updates.ipynb", 4)
     nbformat.validate(page)
-    persian, english = (cell.source for cell in page.cells)
+    persian, english = page.cells[0].source.split('<div dir="ltr">')
     assert "نسخهٔ تازه‌تر" in persian
     assert 'href="fa/01-why.ipynb"' in english
     assert 'href="fa/01-why-new.ipynb"' in english
