@@ -114,7 +114,7 @@ def test_a_menu_and_a_second_slider_work_on_the_site(out, page):
     book.locator("select").select_option("jumping")
     expect(book.locator(".setting")).to_have_text("shape = jumping, u = 0.01")
 
-    page.goto((out / "site/en/00-start.html").as_uri())
+    page.goto((out / "site/en/index.html").as_uri())
     book = page.locator(".flipbook")
     move_slider(book)
     drag_to_left_end(book.locator("input").last)
