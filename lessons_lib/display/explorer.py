@@ -2,6 +2,7 @@
 
 import base64
 import inspect
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
@@ -10,6 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
+from traitlets import TraitError
 
 from lessons_lib.display.frames import Frames
 from lessons_lib.display.languages import tr
@@ -151,6 +153,12 @@ def _control(name: str, values: Any, default: Any) -> Any:
         values = {v: v for v in values}
     if isinstance(values, dict):
         values = [(tr(str(label)), value) for label, value in values.items()]
+    if isinstance(values, list) and values:
+        menu = widgets.Dropdown(options=values, equals=_same)
+        if default is not None:
+            with suppress(TraitError):  # the default need not be on the menu
+                menu.value = default
+        return menu
     control = widgets.interactive.widget_from_abbrev(values, default)
     if control is None:
         raise ValueError(f"{name} must be a range such as (0, 10) or a list, not {values!r}")
@@ -158,6 +166,14 @@ def _control(name: str, values: Any, default: Any) -> Any:
         decimals = max(0, -int(Decimal(f"{control.step:.6g}").as_tuple().exponent))
         control.readout_format = f".{decimals}f"  # the default shows a step of 0.001 as 0.00
     return control
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Choices may hold arrays, for which `==` has no one answer."""
+    try:
+        return first is second or bool(first == second)
+    except ValueError:
+        return False
 
 
 def _label(name: str) -> str:

@@ -54,6 +54,14 @@ def ends(control):
     return values if isinstance(control, widgets.Dropdown) else [values[0], values[-1]]
 
 
+def move(control, value):
+    """As the browser does it: a menu sends the place of its choice."""
+    if hasattr(control, "options"):
+        control.index = [stop is value for stop in stops(control)].index(True)
+    else:
+        control.value = value
+
+
 def extreme_settings(explorer):
     """Each control at each end with the others at their start, then all low and all high."""
     start = explorer.parameters()

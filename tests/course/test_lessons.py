@@ -5,7 +5,7 @@ import pytest
 
 from lessons_lib.display import languages
 from lessons_lib.display.frames import Frames
-from tests.course.running import LESSONS, extreme_settings, run_lesson, text_faults
+from tests.course.running import LESSONS, ends, extreme_settings, move, run_lesson, text_faults
 
 pytestmark = pytest.mark.slow
 
@@ -42,6 +42,18 @@ def test_explorers_draw_at_both_ends_of_every_slider(shown):
             pictures.add(explorer.frames.render(setting))
             assert text_faults(explorer.frames.picture.figure) == [], setting
         assert len(pictures) > 1
+
+
+def test_every_control_works_as_a_widget(shown):
+    for explorer in shown.explorers:
+        for control in explorer.movable().values():
+            start, pictures = control.value, set()
+            for value in ends(control):
+                move(control, value)
+                assert explorer.image.layout.visibility is None, explorer.read_out.value
+                pictures.add((bytes(explorer.image.value), explorer.read_out.value))
+            move(control, start)
+            assert len(pictures) > 1 or control.layout.visibility == "hidden", control.description
 
 
 def test_a_frame_does_not_depend_on_the_one_before(shown):

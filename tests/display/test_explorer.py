@@ -104,3 +104,11 @@ def test_drawing_through_pyplot_is_refused_rather_than_shown_blank():
     with pytest.raises(TypeError, match="not through pyplot"):
         explore(lambda ax, n: pyplot.plot([0, n]), n=(1, 2))
     assert not pyplot.get_fignums()
+
+
+@pytest.mark.parametrize("wrap", [np.array, lambda x: [np.array(x)], lambda x: {"x": np.array(x)}])
+def test_a_menu_may_hold_arrays(wrap):
+    choices = {"low": wrap([1, 2]), "high": wrap([8, 9])}
+    explorer = Explorer(lambda ax, data: str(data), {"data": choices})
+    explorer.controls["data"].index = 1
+    assert str(choices["high"]) in explorer.read_out.value
