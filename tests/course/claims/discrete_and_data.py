@@ -1,5 +1,3 @@
-from functools import cache
-from unittest import mock
 
 import numpy as np
 from scipy import stats
@@ -42,9 +40,7 @@ def binning_moves_the_mean(run):
     "Up to five bins, both gaps shrink.",
 )
 def more_bins_fit_only_the_birds_used(run):
-    fresh = {name: cache(getattr(figures, name).__wrapped__) for name in ("_halves", "_mean_gaps")}
-    with mock.patch.multiple(figures, **fresh):
-        lines = run.drawn(figures.fidelity, bins=100).value[1].lines
+    lines = run.drawn(figures.fidelity, bins=100).value[1].lines
     used, held_back = (line.get_ydata() for line in lines[:2])
     five = figures.BIN_COUNTS.index(5)
     assert np.all(np.diff([used[: five + 1], held_back[: five + 1]]) < 0)

@@ -87,9 +87,7 @@ def resampling_gives_the_posterior(run):
     "the two widths have similar effective sizes",
 )
 def light_tails_spoil_the_intervals(run):
-    figures._squared_normals.cache_clear()  # or every run would see the first run's draws
     wide, narrow = (run.drawn(figures.coverage, width) for width in (3.0, 0.6))
-    figures._squared_normals.cache_clear()
     assert wide.numbers()[0] == approx(95, abs=9)  # four standard errors, here and below
     assert narrow.numbers()[0] == approx(67, abs=19)
     (misses,) = (line for line in narrow.value[0].lines if line.get_label() == "misses")

@@ -1,5 +1,3 @@
-from functools import cache
-from unittest import mock
 
 import numpy as np
 from scipy import stats
@@ -72,8 +70,7 @@ def scipy_nearly_agrees(run):
     "A valid p-value stays on or under the diagonal, apart from a little noise.",
 )
 def only_the_plain_share_breaks_its_promise(run):
-    with mock.patch.object(figures, "_counts_so_far", cache(figures._counts_so_far.__wrapped__)):
-        shown = {n: run.drawn(figures.false_alarms, n=n) for n in (18, 19, 20)}
+    shown = {n: run.drawn(figures.false_alarms, n=n) for n in (18, 19, 20)}
     assert abs(shown[20].numbers()[1] - 9.5) < 0.7
     assert shown[18].numbers()[2] == 0 < shown[19].numbers()[2]
     levels, shares = shown[20].value[0].lines[2].get_data()
