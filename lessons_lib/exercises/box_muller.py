@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 from scipy import fft, special, stats
 
+from lessons_lib import samplers
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.attempt import Attempt, as_array
 from lessons_lib.exercises.checking import exercise
 from lessons_lib.exercises.laws import FALSE_ALARM, against, follows, has_mean
+from lessons_lib.exercises.uniforms import Uniforms
 from lessons_lib.exercises.values import same
 from lessons_lib.exercises.verdict import Wrong
 from lessons_lib.inputs import Floats
@@ -99,6 +102,7 @@ def box_muller(attempt: Attempt) -> str:
     )
     remark = _check_normals(attempt, _box_muller_mistakes, otherwise)
     _refuse_lookalikes(attempt)
+    _refuse_library(attempt)
     return remark
 
 
@@ -124,6 +128,7 @@ def polar(attempt: Attempt) -> str:
     otherwise = tr("Check the square that you draw from, the test on s, and the stretch.")
     remark = _check_normals(attempt, _polar_mistakes, otherwise)
     _require_rejection(attempt)
+    _refuse_library(attempt)
     return remark
 
 
@@ -141,6 +146,18 @@ def _require_rejection(attempt: Attempt) -> None:
                 "outside the disc, and you did not throw it away."
             )
         )
+
+
+def _refuse_library(attempt: Attempt) -> None:
+    """A student's code may give the library's very draws, but takes an rng of any class."""
+    seed = attempt.seed()
+    z, rng = attempt.array(20, Uniforms(seed), shape=20), Uniforms(seed)
+    ready_made = (samplers.box_muller, samplers.polar, samplers.ziggurat)
+    if any(same(z, sampler(20, rng=Uniforms(seed))) for sampler in ready_made):
+        try:
+            attempt.call(20, SimpleNamespace(random=rng.random, uniform=rng.uniform))
+        except Wrong:
+            raise Wrong(tr("That is the library's sampler. Write the steps yourself.")) from None
 
 
 def _box_muller_mistakes(u: Floats, v: Floats) -> Mistakes:

@@ -3,7 +3,7 @@ import math
 import numpy as np
 from scipy import special
 
-from lessons_lib import box_muller
+from lessons_lib import box_muller, inverse_sample, samplers
 
 TURN = 2 * np.pi
 
@@ -176,6 +176,8 @@ VALID = {
         pairs(),
         pairs(join=concatenated),
         looping,
+        lambda n, rng: interleaved(*right(*rng.random((n, 2)).T, None))[:n],
+        lambda n, rng: inverse_sample(radius, n, rng=rng) * np.cos(TURN * rng.random(n)),
         single(lambda u, v: radius(u) * np.sin(TURN * v)),
         single(lambda u, v: radius(u) * np.cos(np.pi * v)),
     ],
@@ -244,6 +246,8 @@ MISTAKES = {
             "sums of scaled uniforms",
         ),
         (single(lambda u, v: special.ndtri(u)), "ready-made quantile"),
+        (lambda size, rng: box_muller(size, rng=rng), "library's sampler"),
+        (lambda size, rng: samplers.ziggurat(size, rng=rng), "library's sampler"),
         (pairs(lambda u, v, w: point(radius(u), 360 * v - 180)), "degrees"),
         (single(lambda u, v: sum(right(u, v, None))), "Check the radius"),
     ],
@@ -268,6 +272,7 @@ MISTAKES = {
             "Count",
         ),
         (direction_from_the_square, "not the normal shape"),
+        (lambda size, rng: samplers.polar(size, rng=rng), "library's sampler"),
     ],
     "correlated-pair": [
         (mixture(unit, lambda sd: sd**2), "by the variance"),
