@@ -11,8 +11,6 @@ from lessons_tools.workspace import RECORDS, START_PAGE, copy_course, shipped_no
 
 HIDDEN_PLUGINS = [
     "@jupyterlab/apputils-extension:announcements",  # would pop up to offer news
-    # Its buttons, Delete among them, lie on top of a right-to-left cell's Hint or Solution.
-    "@jupyterlab/cell-toolbar-extension",
     "@jupyter/nbgrader",  # a teacher may have it, but its menus mean nothing in this folder
 ]
 

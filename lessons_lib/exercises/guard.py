@@ -17,7 +17,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 from lessons_lib.display.languages import tr
 from lessons_lib.exercises.verdict import NotAttempted, Stop, Wrong

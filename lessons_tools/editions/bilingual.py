@@ -43,7 +43,9 @@ def folded(summary: str, body: str, language: Language, words: Mapping[str, str]
         english = f'<span dir="ltr" lang="en" style="display:inline-block">{summary}</span>'
         title = f"{words[summary]} · {english}"
     line = f'<summary dir="{language.direction}"><strong>{title}</strong></summary>'
-    return f"<details>\n{line}\n\n{body}\n\n</details>"
+    # Jupyter lays a cell's buttons, Delete among them, over its top right unless the text is wide.
+    wide = ' style="min-width:100%"' if language.direction == "rtl" else ""
+    return f"<details{wide}>\n{line}\n\n{body}\n\n</details>"
 
 
 def _column(markdown: str, language: Language) -> str:

@@ -29,7 +29,7 @@ def write(masters: list[Master], languages: list[str], out: Path) -> None:
         for run in run_all(masters, languages, first_cell=flipbook.first_cell(most_frames=1)):
             pages, notebook = folders[run.language.code], run.for_reading()
             content = "".join(
-                pages.cell(cell).replace("<details>", "<details open>")
+                pages.cell(cell).replace("<details", "<details open")
                 for cell in notebook.cells
                 if "solution" not in cell.metadata.get("tags", ()) and not is_check(cell)
             )

@@ -34,7 +34,7 @@ def write(masters: list[Master], languages: list[str], out: Path) -> None:
             if kind == "slide":
                 slides.append(Slide())
             if kind == "notes":
-                slides[-1].said += pages.cell(cell).replace("<details>", "<details open>")
+                slides[-1].said += pages.cell(cell).replace("<details", "<details open")
             elif kind != "skip" and not is_check(cell):
                 slides[-1].shown += pages.cell(cell)
         page = TEMPLATES.get_template("slides.html").render(

@@ -143,6 +143,17 @@ def test_persian_runs_right_to_left_with_formulas_and_code_intact(lab):
     expect(lab.page.locator("mjx-merror")).to_have_count(0)
 
 
+@pytest.mark.parametrize(("language", "toolbars"), [("en", 1), ("fa", 0)])
+def test_the_delete_button_keeps_off_a_right_to_left_hint(lab, language, toolbars):
+    lab.open(f"{language}/00-start.ipynb")
+    hint = cell_with(lab, "Make a mask.")
+    hint.scroll_into_view_if_needed()
+    hint.locator("summary strong").click()
+    expect(hint.get_by_text("Make a mask.").first).to_be_visible()
+    lab.page.wait_for_timeout(1000)  # Jupyter places its toolbar a moment after the click
+    expect(hint.locator(".jp-cell-toolbar:visible")).to_have_count(toolbars)
+
+
 def test_persian_stacks_above_its_english_in_a_narrow_window(lab):
     lab.open("fa/00-start.ipynb")
     lab.page.set_viewport_size({"width": 600, "height": 900})

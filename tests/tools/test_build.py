@@ -108,7 +108,7 @@ def sources(language="en", form="student"):
 def test_students_get_gaps_and_folded_solutions_but_no_homework_answers(course):
     *_, gap, solution, homework = sources()
     assert gap == "def f(x):\n    return ...  # your code here"
-    assert solution.startswith("<details>")
+    assert solution.startswith("<details")
     assert "return x + 1111" in solution
     assert homework == "answer = ...  # your answer here"
 
