@@ -14,6 +14,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from lessons_tools.exports.handouts import QUIET, find_browser
 
+LESSONS_COMMAND = [sys.executable, "-m", "lessons_tools"]
+EXPOSE = "--LabApp.expose_app_in_browser=True"
+
 
 @dataclass
 class Lab:
@@ -58,13 +61,18 @@ def running_lab(
     home: Path, width: int = 1280, height: int = 900, command: Sequence[str] = ()
 ) -> Iterator[Lab]:
     """Start `lessons` in the folder `home`, as a user would, and a browser on it."""
-    lessons = [sys.executable, "-m", "lessons_tools", *command]
+    lessons = [*LESSONS_COMMAND, *command]
     if "present" not in command:  # which asks for this itself
-        lessons.append("--LabApp.expose_app_in_browser=True")
+        lessons.append(EXPOSE)
     with running_server(lessons, home) as link, browser_page(width, height) as page:
-        page.goto(link)
-        page.locator(".jp-Notebook").wait_for()
-        yield Lab(page, "/".join(link.split("/")[:3]), home / "my-lessons")
+        yield enter(page, link, home / "my-lessons")
+
+
+def enter(page: Page, link: str, folder: Path) -> Lab:
+    """Follow the link that a server printed."""
+    page.goto(link)
+    page.locator(".jp-Notebook").wait_for()
+    return Lab(page, "/".join(link.split("/")[:3]), folder)
 
 
 @contextmanager

@@ -36,26 +36,29 @@ def run(sources: list[str]) -> tuple[list[float], float, float]:
     return seconds, starts[-1] - start, int(notebook.cells[-1].outputs[0].text) / 1000
 
 
-def row(master: Master) -> list[str]:
-    """The lesson's worst figures over the languages. The first cell's ratio is their median."""
-    first, checks, totals, peaks = [], [], [], []
+def measure(master: Master) -> tuple[float, list[float], str]:
+    """The first cell's median over the languages, the usual imports' times, and the worst rest."""
+    first, usual, checks, totals, peaks = [], [], [], [], []
     for language in LANGUAGES:
         cells = notebook_for(master, language, "teacher").cells
         sources = [cell.source for cell in cells if cell.cell_type == "code"]
         seconds, total, peak = run(sources)
-        first.append(seconds[0] / run([USUAL_IMPORTS])[0][0])
+        first.append(seconds[0])
+        usual.append(run([USUAL_IMPORTS])[0][0])
         checks += [t for t, code in zip(seconds, sources, strict=True) if code.startswith("check(")]
         totals.append(total)
         peaks.append(peak)
-    figures = f"{median(first):.2f}x", f"{max(checks):.2f} s", f"{max(totals):.1f} s"
-    return [*figures, f"{max(peaks):.0f} MB"]
+    return median(first), usual, f"{max(checks):.2f} s | {max(totals):.1f} s | {max(peaks):.0f} MB"
 
 
 def main() -> None:
     """Print the table."""
+    found = {path.stem: measure(read_master(path)) for path in find_masters([])}
+    usual = median(seconds for _, times, _ in found.values() for seconds in times)
     print("| Lesson | First cell | Slowest check | Run All | Peak memory |\n|---|--:|--:|--:|--:|")
-    for path in find_masters([]):
-        print(f"| {path.stem} | {' | '.join(row(read_master(path)))} |", flush=True)
+    for name, (first, _, rest) in found.items():
+        print(f"| {name} | {first / usual:.2f}x | {rest} |")
+    print(f"\nThe usual imports take {usual:.2f} s.")
 
 
 if __name__ == "__main__":

@@ -4,24 +4,28 @@ Run `python -m benchmarks.sliders`, perhaps with some lessons' numbers.
 """
 
 import json
+import os
+import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import matplotlib
 import nbformat
-from playwright.sync_api import Locator
+from playwright.sync_api import sync_playwright
 
-from benchmarks.lab import Lab, running_lab
+from benchmarks.lab import EXPOSE, LESSONS_COMMAND, enter, running_server
 from benchmarks.moves import Move, cheapest_and_dearest, explorers_of
 from benchmarks.running import LESSONS
-from lessons_tools.editions.edition import KERNEL
+from lessons_tools.exports.handouts import QUIET, find_browser
+from lessons_tools.stamp import KERNEL
 
 LANGUAGES = ("en", "fa")
-PRESSES = 7
 SETUP = f"""
 import sys
 sys.path.insert(0, {str(Path(__file__).parent.parent)!r})
@@ -29,36 +33,11 @@ from benchmarks.moves import *
 from lessons_lib import explore
 """
 CELLS = [
-    "draw = to_and_fro(moves.pop(0), language)",
+    "widgets.Widget.close_all(); draw = to_and_fro(moves.pop(0), language)",
     "explore(draw, step=(0, 20))",
     "with_pyplot(draw, step=(0, 20))",
     "floor()",
 ]
-
-# Press an arrow key, and ask Chromium's Element Timing when the new picture reached the screen.
-ONE_MOVE = """async (cell, key) => {
-    const picture = () => cell.querySelector(".jp-OutputArea img");
-    const label = () => cell.querySelector(".widget-vbox > .widget-label");
-    const shown = () => picture()?.src ?? label()?.textContent;
-    const before = shown(), start = performance.now();
-    const painted = new Promise(resolve => new PerformanceObserver((entries, observer) => {
-        observer.disconnect();
-        resolve(entries.getEntries().at(-1).renderTime);
-    }).observe({type: "element"}));
-    const watcher = new MutationObserver(() => {
-        if (!shown() || shown() === before) return;
-        watcher.disconnect();
-        // Text is timed only on its first paint, so the floor's label gets a new element beside it.
-        const dot = Object.assign(document.createElement("div"), {textContent: "."});
-        dot.style.position = "absolute";
-        const timed = picture() ?? label().parentNode.appendChild(dot);
-        timed.setAttribute("elementtiming", "move");
-    });
-    watcher.observe(cell, {subtree: true, childList: true, attributes: true});
-    const handle = cell.querySelector(".noUi-handle");
-    handle.dispatchEvent(new KeyboardEvent("keydown", {key}));
-    return await painted - start;
-}"""
 
 
 class Timing(NamedTuple):
@@ -71,40 +50,54 @@ class Timing(NamedTuple):
     jump: float
 
 
-def time_move(lab: Lab) -> Timing:
-    """Show the next move in both ways, and time them one straight after the other."""
-    lab.page.evaluate("() => { jupyterapp.shell.currentWidget.content.activeCellIndex = 1 }")
-    lab.command("notebook:run-all-below")
-    ours, theirs, floor = lab.page.locator(".jp-CodeCell").all()[2:5]
-    new, back = _presses(ours, "ArrowRight"), _presses(ours, "ArrowLeft")
-    rivals = [_presses(cell, "ArrowRight") for cell in (theirs, floor)]
-    heights = [*new[1], *back[1]]
-    return Timing(*(median(t) for t, _ in (new, back, *rivals)), max(heights) - min(heights))  # type: ignore[call-arg]
+def summarise(parts: list[dict[str, list[float]]]) -> Timing:
+    """One move's presses, in the order of the fields."""
+    new, back, interact, floor = (median(part["times"]) for part in parts)
+    heights = parts[0]["heights"] + parts[1]["heights"]
+    return Timing(new, back, interact, floor, max(heights) - min(heights))
 
 
-def _presses(cell: Locator, key: str) -> tuple[list[float], list[float]]:
-    """The time to paint after each press, and the cell's height."""
-    cell.locator(".noUi-handle").wait_for()
-    cell.scroll_into_view_if_needed()
-    cell.page.wait_for_timeout(200)
-    times, heights = [], []
-    for press in range(PRESSES):
-        cell.page.wait_for_timeout(70 + 17 * press / PRESSES)  # at every phase of the refresh
-        times.append(float(cell.evaluate(ONE_MOVE, key)))
-        heights.append(float(cell.evaluate("cell => cell.offsetHeight")))
-    return times, heights
-
-
-def time_moves(moves: list[Move], language: str) -> list[Timing]:
-    """Time each move, in a JupyterLab of its own for this language."""
+def time_moves(moves: list[Move], language: str, home: Path) -> list[Timing]:
+    """Time each move, in a JupyterLab and a browser of their own."""
     sources = [f"{SETUP}moves, language = {moves!r}, {language!r}", *CELLS]
     cells = [nbformat.v4.new_code_cell(source) for source in sources]  # type: ignore[no-untyped-call]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})  # type: ignore[no-untyped-call]
-    with tempfile.TemporaryDirectory() as home, running_lab(Path(home)) as lab:
-        (lab.folder / "sliders.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-        lab.open("sliders.ipynb")
-        lab.command("notebook:run-cell")
-        return [time_move(lab) for _ in moves]
+    folder = home / "my-lessons"
+    with running_server([*LESSONS_COMMAND, EXPOSE], home) as link, chromium(home) as address:
+        (folder / "sliders.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+        # Playwright copies out every message and picture, which slows both ways by several
+        # milliseconds. So it only starts the script, and leaves.
+        with sync_playwright() as playwright:
+            page = playwright.chromium.connect_over_cdp(address).contexts[0].pages[0]
+            lab = enter(page, link, folder)
+            lab.open("sliders.ipynb")
+            lab.command("notebook:run-cell")
+            page.evaluate(Path(__file__).with_suffix(".js").read_text("utf-8"), len(moves))
+        results = wait_for(folder / "times.json", 60 + 15 * len(moves))
+    return [summarise(parts) for parts in json.loads(results)]
+
+
+@contextmanager
+def chromium(home: Path) -> Iterator[str]:
+    """A browser that outlives Playwright's connection. Yields the address to connect to."""
+    options = ["--headless", "--window-size=1280,1040", "--remote-debugging-port=0", *QUIET]
+    if os.geteuid() == 0:
+        options.append("--no-sandbox")
+    command = [find_browser(), *options, f"--user-data-dir={home / 'profile'}", "about:blank"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
+        try:
+            port = wait_for(home / "profile/DevToolsActivePort", 60).split()[0]
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            browser.terminate()
+
+
+def wait_for(path: Path, seconds: float) -> str:
+    """The text of a file that another process is about to write."""
+    deadline = time.monotonic() + seconds
+    while not path.exists() and time.monotonic() < deadline:
+        time.sleep(0.5)
+    return path.read_text("utf-8")
 
 
 def report(names: list[str], timings: list[list[Timing]]) -> None:
@@ -133,7 +126,10 @@ def main(wanted: Sequence[str] = ()) -> None:
         for number, explorer in enumerate(explorers_of(lesson, "en")):
             names.append(f"{lesson[:2]} `{explorer.draw.__name__}`")
             moves += [*cheapest_and_dearest(lesson, number)]
-    columns = [time_moves(moves, language) for language in LANGUAGES]
+    columns = []
+    for language in LANGUAGES:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+            columns.append(time_moves(moves, language, Path(home)))
     rows = [[t for c in columns for t in c[2 * row : 2 * row + 2]] for row in range(len(names))]
     report(names, rows)
 

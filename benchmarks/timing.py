@@ -53,8 +53,8 @@ def best_times(*sides: tuple[Callable[[Any], object], Any]) -> list[float]:
 
 
 def _needs_more(times: list[float]) -> bool:
-    """Up to 30 turns as time allows, and more time for the first four."""
-    return len(times) < 30 and sum(times) < SECONDS_A_SIDE * (5 if len(times) < 4 else 1)
+    """Up to 30 turns as time allows, and more time for the first four, which meet new memory."""
+    return len(times) < 30 and sum(times) < (3 if len(times) < 4 else SECONDS_A_SIDE)
 
 
 def peak_memory(task: Task, size: int) -> tuple[int, int]:

@@ -31,8 +31,7 @@ class Weighted(Discrete):
     """With no `values`, an outcome is its own position."""
 
     def __init__(self, weights: Floats, values: NDArray[Any] | None) -> None:
-        self.values = np.arange(weights.size) if values is None else values
-        self.probabilities, self._outcomes = weights / weights.sum(), values
+        self._weights, self._given, self._outcomes = weights, values, values
         if values is not None and values.dtype.kind in "biuf":  # the quantiles of numbers must rise
             order = np.argsort(values, kind="stable")
             weights, self._outcomes = weights.take(order), values.take(order)
@@ -41,6 +40,14 @@ class Weighted(Discrete):
     def _invert(self, u: Floats) -> NDArray[Any]:
         index = self._guide.find(u)
         return index if self._outcomes is None else self._outcomes.take(index)
+
+    @functools.cached_property
+    def values(self) -> NDArray[Any]:  # type: ignore[override]
+        return np.arange(self._weights.size) if self._given is None else self._given
+
+    @functools.cached_property
+    def probabilities(self) -> Floats:  # type: ignore[override]
+        return self._weights / self._weights.sum()  # type: ignore[no-any-return]
 
 
 class Empirical(Discrete):

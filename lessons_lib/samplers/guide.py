@@ -1,5 +1,7 @@
 """A guide table: finds where u falls among running sums, nearly always in one look-up."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,15 +24,16 @@ class Guide:
         # A power of two, so that multiplying by it never rounds.
         self._cells = min(1 << (CELLS_PER_SUM * sums.size).bit_length(), MAX_CELLS)
         homes = self._cell_of(sums)
-        self._first = np.bincount(homes + 1)
-        np.cumsum(self._first, out=self._first)  # the number of sums left of each cell
+        # The number of sums left of each cell.
+        kind = np.int32 if self._cells == MAX_CELLS else np.intp  # a big table fills the cache
+        self._first: NDArray[Any] = np.cumsum(np.bincount(homes + 1), dtype=kind)
         self._first[0] = np.searchsorted(sums, 0, side="right")
         # Where a sum lies inside, the answer may be a later one. ~k, which is -k - 1, says so.
         self._first[homes] = ~self._first.take(homes)
 
     def find(self, u: Floats) -> NDArray[np.intp]:
         """For a row of u, the place of the first sum that reaches u and is above 0."""
-        index = self._first.take(self._cell_of(u))
+        index = self._first.take(self._cell_of(u)).astype(np.intp, copy=False)
         unsure = np.flatnonzero(index < 0)
         index[unsure] = self._search(u.take(unsure), ~index.take(unsure))
         return index
@@ -39,9 +42,14 @@ class Guide:
         return (u * self._cells).astype(np.intp)
 
     def _search(self, u: Floats, index: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Two steps on from `index` settle most u. Those in crowded cells are left to bisection."""
-        for _ in range(2):
-            index += self._sums.take(index) < u
+        """A step on from `index` settles most u, and five halving strides nearly all the rest."""
+        index += self._sums.take(index) < u
         behind = np.flatnonzero(self._sums.take(index) < u)
-        index[behind] = np.searchsorted(self._sums, u[behind])
+        if behind.size > 100:  # for fewer, the strides cost more than they save
+            late, place = u.take(behind), index.take(behind)
+            for stride in (16, 8, 4, 2, 1):
+                place += stride * (self._sums.take(place + stride - 1, mode="clip") < late)
+            index[behind] = place
+            behind = behind[self._sums.take(place) < late]
+        index[behind] = np.searchsorted(self._sums, u.take(behind))
         return index

@@ -149,7 +149,7 @@ def test_the_delete_button_keeps_off_a_right_to_left_hint(lab, language, toolbar
     hint = cell_with(lab, "Make a mask.")
     hint.scroll_into_view_if_needed()
     hint.locator("summary strong").click()
-    expect(hint.get_by_text("Make a mask.").first).to_be_visible()
+    expect(hint.locator("details[open]")).to_have_count(1)
     lab.page.wait_for_timeout(1000)  # Jupyter places its toolbar a moment after the click
     expect(hint.locator(".jp-cell-toolbar:visible")).to_have_count(toolbars)
 

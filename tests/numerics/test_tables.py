@@ -168,3 +168,11 @@ def test_the_histograms_cdf_undoes_its_quantile(counts):
 def test_bad_tables(make, arguments, message):
     with pytest.raises((ValueError, TypeError), match=message):
         make(*arguments)
+
+
+@pytest.mark.parametrize("spread", [1, 3, 8])
+def test_crowded_cells_give_what_a_plain_search_gives(spread):
+    rng = np.random.default_rng(0)
+    weights, u = rng.lognormal(0, spread, 10**6), np.append(rng.random(10**5), [1.0] * 200)
+    sums = np.cumsum(weights)
+    assert np.array_equal(from_weights(weights).quantile(u), np.searchsorted(sums / sums[-1], u))
