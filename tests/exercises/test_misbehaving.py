@@ -5,6 +5,8 @@ import copy
 import importlib
 import itertools
 import sys
+import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -239,24 +241,22 @@ class Kernel:
             "setup(); kept = 41"
         )
 
-    def run(self, code, interrupt=False):
-        """The cell's outputs. With `interrupt`, press the stop button once it says it has begun."""
+    def run(self, code):
+        """The cell's outputs."""
         outputs = []
 
         def keep(message):
             if message["msg_type"] not in ("status", "execute_input"):
                 outputs.append(message["content"])
-            if interrupt and message["content"].get("text") == "begun":
-                self.manager.interrupt_kernel()
 
         self.client.execute_interactive(
             code, output_hook=keep, timeout=120, allow_stdin=False, stop_on_error=False
         )
         return outputs
 
-    def check(self, body, name="share-above", interrupt=False):
+    def check(self, body, name="share-above"):
         lines = "".join(f"    {line}\n" for line in body.split("\n"))
-        return self.run(f"def answer(*args):\n{lines}check({name!r}, answer)", interrupt)
+        return self.run(f"def answer(*args):\n{lines}check({name!r}, answer)")
 
     def is_as_before(self):
         [text, shown] = self.run(
@@ -320,9 +320,18 @@ def test_a_kernel_shows_the_plot(kernel):
 
 
 @pytest.mark.parametrize("work", ["time.sleep(999)", "7 ** 10 ** 12"])
-def test_the_stop_button_ends_what_the_guard_cannot(kernel, work):
-    kernel.run("import time; page = sys.stdout")
-    outputs = kernel.check(f"page.write('begun'); page.flush()\n{work}", interrupt=True)
+def test_the_stop_button_ends_what_the_guard_cannot(kernel, work, tmp_path):
+    begun = tmp_path / "begun"  # a file, since a busy kernel may hold back what it prints
+
+    def press_stop():
+        while not begun.exists():
+            time.sleep(0.05)
+        time.sleep(0.2)
+        kernel.manager.interrupt_kernel()
+
+    kernel.run("import time")
+    threading.Thread(target=press_stop, daemon=True).start()
+    outputs = kernel.check(f"open({str(begun)!r}, 'w').close()\n{work}")
     assert outputs[-1]["ename"] == "KeyboardInterrupt"
     assert kernel.is_as_before()
     assert "Right" in kernel.check("return np.mean(args[0] > args[1])")[0]["data"]["text/plain"]
