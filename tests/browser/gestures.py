@@ -1,5 +1,17 @@
+def bring_to_rest(element):
+    """Scroll to it until it stays put. After Run All, Jupyter scrolls and draws for a while."""
+    for _ in range(60):
+        element.scroll_into_view_if_needed()
+        before = element.bounding_box()
+        element.page.wait_for_timeout(1000)
+        if before and element.bounding_box() == before:
+            return
+    raise AssertionError("the page keeps moving")
+
+
 def drag_to_left_end(handle):
     """With the real mouse, in many small moves."""
+    bring_to_rest(handle)
     handle.hover()
     mouse, height = handle.page.mouse, handle.bounding_box()["y"] + 5
     mouse.down()

@@ -12,7 +12,7 @@ from benchmarks.lab import running_lab
 from lessons_lib import setup
 from lessons_lib.display.frames import Frames
 from lessons_lib.explorers import rejection
-from tests.browser.gestures import drag_to_left_end
+from tests.browser.gestures import bring_to_rest, drag_to_left_end
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
@@ -90,7 +90,7 @@ def test_the_page_stays_still_and_pictures_have_double_density(lab, language):
     gallery = cell_with(lab, "figures.gallery,")
     gallery.scroll_into_view_if_needed()
     picture = gallery.locator("img.widget-image")
-    pixels(picture)
+    bring_to_rest(picture)
     assert picture.evaluate("image => image.naturalWidth / image.width") == 2
     gallery.evaluate(NOTE_HEIGHTS)
 
@@ -101,7 +101,8 @@ def test_the_page_stays_still_and_pictures_have_double_density(lab, language):
         gallery.locator("select").select_option(index=place)
         expect(gallery).to_contain_text(call)
     pixels(picture)
-    assert gallery.evaluate("cell => new Set([...heights, cell.offsetHeight]).size") == 1
+    heights = gallery.evaluate("cell => [...heights, cell.offsetHeight]")
+    assert len(set(heights)) == 1, heights
 
 
 def test_figures_show_with_no_kernel_before_and_after_a_student_runs_and_saves(lab):
